@@ -1,0 +1,1 @@
+"""The one suite, with a file for each chapter of the specification."""

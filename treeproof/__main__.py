@@ -1,0 +1,3 @@
+from treeproof.cli.main import main
+
+main(prog_name="treeproof")

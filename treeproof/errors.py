@@ -1,0 +1,16 @@
+"""Errors that are the user's to fix, and so are shown as one sentence with no traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UsageError(ValueError):
+    """A wrong call: a missing file, a bad rubric, an unknown name. Commands exit with 2."""
+
+
+def unknown(kind: str, word: str, known: Iterable[str]) -> str:
+    """Say that `word` is not a known `kind`, and suggest what was meant."""
+    choices = sorted(known)
+    close = difflib.get_close_matches(word, choices, n=1)
+    hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}."
+    return f"Unknown {kind} {word!r}; {hint}"

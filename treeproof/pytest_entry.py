@@ -1,0 +1,1 @@
+"""Loads the pytest plugin when the suite is asked for."""

@@ -1,0 +1,121 @@
+"""The one result model. Every report is made from it, and its JSON form is what users store."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+SPEC_VERSION = "1.0"
+
+Status = Literal["pass", "fail", "error", "skip"]
+Verdict = Literal["pass", "fail", "error"]
+
+
+@dataclass
+class TreeNode:
+    """One node of a legal tree. Nodes are listed parents first, each subtree in one run."""
+
+    depth: int
+    condition: str
+    """What leads here from the parent, such as `x0 < 2.5`. Empty at the root."""
+    rows: list[int]
+    prediction: str | None
+    """None unless this is a leaf."""
+
+
+@dataclass
+class Candidate:
+    split: str
+    loss: float
+    """The branches' impurities, weighted by their sizes."""
+    best: bool
+
+
+@dataclass
+class Choice:
+    """The candidates at one node on the way to the wrong prediction."""
+
+    node: str
+    rows: list[int]
+    impurity: float
+    candidates: list[Candidate]
+
+
+@dataclass
+class Counterexample:
+    X: list[list[Any]]
+    y: list[Any]
+    params: dict[str, Any]
+    categorical: list[bool] = field(default_factory=list)
+    criterion: str | None = None
+    probes: list[list[Any]] = field(default_factory=list)
+    predicted: list[Any] = field(default_factory=list)
+    """One entry for each probe. Empty after a crash."""
+    legal: list[list[Any]] = field(default_factory=list)
+    """Each entry is what some legal tree predicts for all the probes."""
+    tree: list[TreeNode] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    snippet: str | None = None
+
+
+@dataclass
+class ClauseResult:
+    id: str
+    variant: str
+    """Such as `numeric-regression`, or `functions` for the `cv.*` and `metric.*` clauses."""
+    status: Status
+    message: str | None = None
+    """What was seen, or why the clause was skipped."""
+    diagnosis: str | None = None
+    """The mistake in a student's words, if a known one explains every observation."""
+    mistake: str | None = None
+    """A stable id for that mistake or convention, to group a class by."""
+    convention: bool = False
+    where: str | None = None
+    counterexample: Counterexample | None = None
+    known_failure: str | None = None
+    """The reason given in a known-failures file."""
+    required: bool = True
+    points: float = 0.0
+    max_points: float = 0.0
+
+
+@dataclass
+class Result:
+    """The suite fills in what it saw. A rubric then sets the points, the score and the verdict."""
+
+    target: str
+    seed: int
+    spec: str = SPEC_VERSION
+    version: str = ""
+    """The backend's own version, if it gives one."""
+    rubric: str | None = None
+    verdict: Verdict = "error"
+    score: float = 0.0
+    max_score: float = 0.0
+    error: str | None = None
+    """Why nothing could be run."""
+    obstacle: str | None = None
+    """A stable id for that reason. `missing_package` is the instructor's to review."""
+    conventions: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    replay: str | None = None
+    """The command that repeats this run."""
+    clauses: list[ClauseResult] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Result":
+        return Result(**{**data, "clauses": [clause_from_json(item) for item in data["clauses"]]})
+
+
+def clause_from_json(data: dict[str, Any]) -> ClauseResult:
+    clause = ClauseResult(**{**data, "counterexample": None})
+    if example := data["counterexample"]:
+        tree = [TreeNode(**node) for node in example["tree"]]
+        choices = [
+            Choice(**{**choice, "candidates": [Candidate(**one) for one in choice["candidates"]]})
+            for choice in example["choices"]
+        ]
+        clause.counterexample = Counterexample(**{**example, "tree": tree, "choices": choices})
+    return clause
