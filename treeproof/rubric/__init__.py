@@ -1,0 +1,1 @@
+"""Rubrics: what a course asks for, and what it is worth."""

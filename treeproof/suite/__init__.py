@@ -1,0 +1,1 @@
+"""Running `spec_tests` under pytest, and gathering a result from it."""
