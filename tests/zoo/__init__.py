@@ -1,0 +1,1 @@
+"""Backends whose verdict is known in advance, to test the suite itself."""

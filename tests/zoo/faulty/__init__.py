@@ -1,0 +1,1 @@
+"""Wrong learners, each named after its fault."""
