@@ -31,7 +31,7 @@ def _function(id: str, rule: str, *needs: str) -> Clause:
     return Clause(id, rule, (FUNCTIONS_VARIANT,), (id, *needs))
 
 
-# Mixed tables add nothing to the clauses about leaves and stopping.
+# Mixed tables add one question only: whether the two kinds of split compete fairly.
 _UNMIXED = _variants("numeric") + _variants("categorical")
 _CLASSES = _variants("numeric", "classification") + _variants("categorical", "classification")
 _MEANS = _variants("numeric", "regression") + _variants("categorical", "regression")
@@ -54,12 +54,12 @@ _CLAUSES = (
     Clause(
         "split.midpoint",
         "A threshold lies halfway between adjacent distinct values among the node's rows.",
-        _variants("numeric") + _variants("mixed"),
+        _variants("numeric"),
     ),
     Clause(
         "split.multiway",
         "A categorical feature gets one branch per value, and is not used again below.",
-        _variants("categorical") + _variants("mixed"),
+        _variants("categorical"),
     ),
     Clause("stop.exhausted", "A node that is pure or has no candidate is a leaf.", _UNMIXED),
     Clause("stop.zero_gain", "Any other node splits, even at zero gain.", _UNMIXED),
@@ -110,7 +110,9 @@ _CLAUSES = (
         "A level that a node never saw gets that node's own prediction.",
         _variants("categorical"),
     ),
-    Clause("robust.string_labels", "Labels and levels may be text.", _CLASSES),
+    Clause(
+        "robust.string_labels", "Labels may be text or negative, and levels may be text.", _CLASSES
+    ),
     Clause("robust.shuffled_index", "A data frame's index changes nothing.", _UNMIXED),
     Clause("robust.inputs_unchanged", "Fitting and predicting leave their inputs alone.", _UNMIXED),
     Clause("robust.refit", "A second fit forgets the first.", _UNMIXED),

@@ -110,7 +110,7 @@ class Result:
 
 
 def clause_from_json(data: dict[str, Any]) -> ClauseResult:
-    clause = ClauseResult(**{**data, "counterexample": None})
+    clause = ClauseResult(**data)
     if example := data["counterexample"]:
         tree = [TreeNode(**node) for node in example["tree"]]
         choices = [

@@ -1,5 +1,9 @@
 """The words with which a backend declares what it supports."""
 
+from collections.abc import Collection
+
+from treeproof.errors import unknown
+
 TASKS = ("classification", "regression")
 COLUMNS = ("numeric", "categorical", "mixed")
 
@@ -31,3 +35,13 @@ test error for each fold. Both take a numeric regression table. A metric returns
 """
 
 EVERYTHING = frozenset((*TASKS, *COLUMNS, *CRITERIA, *PARAMS, *OUTPUTS, *FUNCTIONS))
+
+BINARY = "binary"
+"""A restriction: the backend takes only categorical 0/1 features and 0/1 labels."""
+
+
+def unknown_word(supports: Collection[str]) -> str | None:
+    """A sentence about the first word that is not in the vocabulary."""
+    known = EVERYTHING | {BINARY}
+    strays = sorted(map(str, set(supports) - known))
+    return unknown("word in supports", strays[0], known) if strays else None
