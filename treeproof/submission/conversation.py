@@ -1,0 +1,144 @@
+"""One child's life: a line out and a line back, within the limits, until something goes wrong."""
+
+import selectors
+import signal
+import time
+from typing import TYPE_CHECKING
+
+from treeproof.contract.backend import Fault, FaultKind
+from treeproof.limits import Limits
+from treeproof.submission import protocol
+from treeproof.submission.child import CHUNK, Child
+from treeproof.submission.protocol import Message
+
+if TYPE_CHECKING:
+    from treeproof.submission.watch import Meter
+
+TICK = 0.05
+"""Most replies come before the first tick, and so cost no measuring at all."""
+WALL_FACTOR = 20
+WALL_EXTRA_SECONDS = 5
+INTERPRETER_MB = 200
+REPLY_BYTES = 2**20
+REPLY_BYTES_PER_ROW = 4096
+QUOTED = 200
+
+
+class Conversation:
+    def __init__(self, child: Child, limits: Limits, quote: bool) -> None:
+        """`quote` adds the exchange to each fault, for those who wrote their own end of it."""
+        self._child = child
+        self._limits = limits
+        self._quote = quote
+        self._selector = selectors.DefaultSelector()
+        self._selector.register(child.wire, selectors.EVENT_READ)
+        child.wire.setblocking(False)
+        self._sent = b""
+        self._received = bytearray()
+        self.status: int | None = None
+        """The child's exit status, once it has ended."""
+        self.seconds = 0.0
+        """What the last exchange was charged."""
+
+    def exchange(self, request: Message, limit: float) -> Message:
+        """Return the checked reply. After a Fault the child is gone."""
+        self._sent, self._received = protocol.encode(request), bytearray()
+        longest = REPLY_BYTES + REPLY_BYTES_PER_ROW * len(request.get("X", ()))
+        self._transfer(request["op"], limit, longest)
+        try:
+            return protocol.decode(bytes(self._received), request)
+        except protocol.Nonsense as nonsense:
+            problem = f"The reply to {request['op']} {nonsense}"
+            raise self._fault("protocol", problem) from None
+
+    def close(self, leaving: bool = False) -> None:
+        if self.status is None:
+            self._selector.close()
+            self.status = self._child.end(leaving)
+
+    def _transfer(self, op: str, limit: float, longest: int) -> None:
+        unsent = self._send(memoryview(self._sent))
+        started = time.monotonic()
+        meter, ticks, next_tick = None, 0, started + TICK
+        while not self._received.endswith(b"\n"):
+            for _, events in self._selector.select(next_tick - time.monotonic()):
+                if events & selectors.EVENT_READ:
+                    self._receive(op, longest)
+                elif unsent:
+                    unsent = self._send(unsent)
+            if time.monotonic() >= next_tick and not self._received.endswith(b"\n"):
+                # Wall time is counted in ticks, so a suspended grader charges nobody.
+                ticks += 1
+                meter = self._measure(meter, op, limit, ticks * TICK)
+                next_tick = time.monotonic() + TICK
+        if meter is None:
+            self.seconds = min(time.monotonic() - started, TICK)
+
+    def _send(self, data: memoryview) -> memoryview:
+        try:
+            data = data[self._child.wire.send(data) :]
+        except BlockingIOError:
+            pass
+        except OSError:
+            data = data[:0]  # It has gone, which the next read finds.
+        writing = selectors.EVENT_WRITE if data else 0
+        self._selector.modify(self._child.wire, selectors.EVENT_READ | writing)
+        return data
+
+    def _receive(self, op: str, longest: int) -> None:
+        try:
+            data = self._child.wire.recv(CHUNK)
+        except ConnectionError:
+            data = b""
+        if not data:
+            raise self._death(op)
+        self._received += data
+        if b"\n" in data[:-1]:
+            raise self._fault("protocol", f"The reply to {op} is more than one line")
+        if len(self._received) > longest:
+            raise self._fault("protocol", f"The reply to {op} is over {longest:,} bytes long")
+
+    def _measure(self, meter: "Meter | None", op: str, limit: float, wall: float) -> "Meter":
+        from treeproof.submission.watch import Meter
+
+        meter = meter or Meter(self._child.pid)
+        was_alive = meter.alive
+        meter.sample(TICK)
+        self.seconds = TICK + meter.cpu + meter.asleep
+        if not (was_alive or meter.alive):
+            raise self._death(op)
+        if meter.holds_more_than(self._limits.memory_mb + INTERPRETER_MB):
+            raise self._fault("memory", f"{_doing(op)} took over {self._limits.memory_mb} MB")
+        if meter.cpu + meter.asleep > limit or wall > WALL_FACTOR * limit + WALL_EXTRA_SECONDS:
+            state = "waiting for something" if meter.asleep > meter.cpu else "running"
+            raise self._fault("timeout", f"{_doing(op)} was still {state} at the time limit")
+        return meter
+
+    def _death(self, op: str) -> Fault:
+        self.close(leaving=True)
+        return self._fault("died", f"{_doing(op)} ended the program {_cause(self.status or 0)}")
+
+    def _fault(self, kind: FaultKind, problem: str) -> Fault:
+        self.close()
+        lines = [problem if problem.endswith((".", "?")) else f"{problem}."]
+        if self._quote or kind == "protocol":
+            lines.append(f"sent:     {_excerpt(self._sent)}")
+            lines.append(f"received: {_excerpt(self._received) or '(nothing)'}")
+        if last_words := self._child.last_words():
+            lines.append(f"stderr:   {last_words}")
+        return Fault(kind, "\n".join(lines))
+
+
+def _doing(op: str) -> str:
+    return {"hello": "Loading", "call": "The function"}.get(op, op)
+
+
+def _cause(status: int) -> str:
+    if status >= 0:
+        return f"with exit status {status}"
+    return f"by signal {-status} ({signal.strsignal(-status)})"
+
+
+def _excerpt(line: bytes | bytearray) -> str:
+    text = line[:QUOTED].decode(errors="replace").strip().replace("\n", "\\n")
+    return f"{text}..." if len(line) > QUOTED else text

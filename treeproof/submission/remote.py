@@ -1,0 +1,168 @@
+"""A Backend whose learner lives in another process, which is started again after each fault."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast, get_args
+
+from treeproof.contract.backend import Backend, Fault, Model, Obstacle, Unloadable
+from treeproof.limits import Limits
+from treeproof.reference.problem import Array, Params, Table
+from treeproof.submission.allowance import Allowance
+from treeproof.submission.conversation import Conversation
+from treeproof.submission.protocol import Message, fit_fields
+
+PREDICTIONS_PER_FITTED_ROW = 10
+GIVEN_UP = "Not run, because too many earlier cases hung or ended the program."
+
+
+class RemoteBackend(Backend):
+    def __init__(self, start: Callable[[], Conversation], limits: Limits, grading: bool) -> None:
+        self._start = start
+        self._grading = grading
+        self._allowance = Allowance(limits.cpu_seconds)
+        self._conversation: Conversation | None = None
+        self._held: RemoteModel | None = None
+        """The model that the child has now."""
+
+    def load(self) -> None:
+        try:
+            hello = self._greet()
+        except Fault as fault:
+            raise Unloadable("load_failed", fault.message) from None
+        if "error" in hello:
+            obstacle = hello.get("obstacle")
+            known = obstacle if obstacle in get_args(Obstacle) else "load_failed"
+            raise Unloadable(cast(Obstacle, known), hello["error"])
+        self.name = hello["name"]
+        self.version = hello.get("version", "")
+        self.supports = frozenset(hello["supports"])
+        self.notes = hello["notes"]
+
+    def close(self) -> None:
+        if self._conversation:
+            self._conversation.close()
+        self._conversation = self._held = None
+
+    def fit(self, table: Table, params: Params) -> Model:
+        return self._fit(table, params, [])
+
+    def refit(self, model: Model, table: Table, params: Params) -> Model:
+        assert isinstance(model, RemoteModel)
+        self.hold(model)
+        return self._fit(table, params, model.fits, refit=True)
+
+    def fit_indexed(self, table: Table, params: Params, index: Sequence[int]) -> Model:
+        return self._fit(table, params, [], index=list(index))
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        request = {"op": "call", "function": function, "arguments": arguments}
+        return self.ask(request, *_work_of_call(function, arguments))["value"]
+
+    def snippet(self, table: Table, params: Params, X: Array, probabilities: bool) -> str | None:
+        request = {"op": "snippet", "probes": X.tolist(), "probabilities": probabilities}
+        try:
+            reply = self.ask(request | fit_fields(table, params, self.supports), "snippet", 0)
+        except Fault:
+            return None
+        return cast(str, reply["code"])
+
+    def _fit(self, table: Table, params: Params, earlier: list[Message], **extra: Any) -> Model:
+        request = {"op": "fit", **fit_fields(table, params, self.supports), **extra}
+        kind = f"{table.task} {sorted(set(table.categorical))}"
+        self._held = None
+        reply = self.ask(request, kind, len(table))
+        self._held = RemoteModel(self, [*earlier, request], kind, reply)
+        return self._held
+
+    def hold(self, model: "RemoteModel") -> None:
+        """Fit `model` again if the child that had it is gone. The child seeds each fit."""
+        if self._held is not model:
+            self._held = None
+            for request in model.fits:
+                self.ask(request, model.kind, len(request["y"]))
+            self._held = model
+
+    def ask(self, request: Message, kind: str, rows: int) -> Message:
+        if not self._allowance.seconds(kind, rows):
+            raise Fault("timeout", GIVEN_UP)
+        try:
+            reply = self._exchange(request, kind, rows)
+        except Fault:
+            assert self._conversation
+            self._allowance.lost(kind, self._conversation.seconds)
+            self.close()
+            raise
+        if "delegated" in reply:
+            self._delegated(reply["delegated"])
+        if "error" in reply:
+            raise Fault("crash", reply["error"], reply.get("where"))
+        return reply
+
+    def _exchange(self, request: Message, kind: str, rows: int) -> Message:
+        if self._conversation is None and "error" in (hello := self._greet()):
+            raise Fault("died", f"It did not load a second time: {hello['error']}")
+        assert self._conversation
+        reply = self._conversation.exchange(request, self._allowance.seconds(kind, rows))
+        if reply.get("kind") == "memory":
+            raise Fault("memory", reply["error"], reply.get("where"))
+        complete = request["op"] != "fit" and "error" not in reply
+        self._allowance.replied(kind, rows, self._conversation.seconds, complete)
+        return reply
+
+    def _greet(self) -> Message:
+        self._conversation = self._start()
+        hello = self._conversation.exchange({"op": "hello"}, self._allowance.loading)
+        self._allowance.loaded(self._conversation.seconds)
+        return hello
+
+    def _delegated(self, what: str) -> None:
+        if self._grading:
+            raise Fault("delegated", f"fit hands the work to {what} instead of growing the tree.")
+        note = f"fit hands the work to {what}. That fails when graded."
+        if note not in self.notes:
+            self.notes = [*self.notes, note]
+
+
+def _work_of_call(function: str, arguments: Sequence[Any]) -> tuple[str, int]:
+    """The kind of a call, and its size in rows fitted."""
+    if function not in ("cv.select", "cv.nested"):
+        return function, 0
+    _, y, depths, folds = arguments
+    rounds = len(folds) if function == "cv.nested" else 1
+    return function, len(y) * len(depths) * len(folds) * rounds
+
+
+class RemoteModel(Model):
+    def __init__(
+        self, backend: RemoteBackend, fits: list[Message], kind: str, reply: Message
+    ) -> None:
+        self.fits = fits
+        """The requests that made it: more than one after a refit."""
+        self.kind = kind
+        self.changed_inputs = reply["changed_inputs"]
+        self._backend = backend
+        self._reply = reply
+
+    def predict(self, X: Array) -> list[Any]:
+        return self._predict(X, "predictions")
+
+    def predict_proba(self, X: Array) -> list[Any]:
+        return self._predict(X, "probabilities", probabilities=True)
+
+    def n_leaves(self) -> int:
+        return self._count("leaves")
+
+    def depth(self) -> int:
+        return self._count("depth")
+
+    def _predict(self, X: Array, field: str, **extra: bool) -> list[Any]:
+        self._backend.hold(self)
+        request = {"op": "predict", "X": X.tolist(), **extra}
+        rows = max(len(self.fits[-1]["y"]), len(X) // PREDICTIONS_PER_FITTED_ROW)
+        reply = self._backend.ask(request, self.kind, rows)
+        self.changed_inputs |= reply["changed_inputs"]
+        return cast(list[Any], reply[field])
+
+    def _count(self, field: str) -> int:
+        if field not in self._reply:
+            raise Fault("protocol", f'It declares "{field}", but its reply to fit gives none.')
+        return cast(int, self._reply[field])

@@ -1,0 +1,37 @@
+"""The child's end of the protocol: a request a line, a reply a line."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any, NoReturn
+
+from .session import Session
+
+
+def main(settings: str) -> NoReturn:
+    serve(os.dup(0), os.dup(1), json.loads(settings))
+
+
+def serve(requests: int, replies: int, session_arguments: list[Any]) -> NoReturn:
+    silence_standard_streams()
+    sys.dont_write_bytecode = True
+    session = Session(*session_arguments)
+    worker = os.getpid()
+    with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
+        for line in incoming:
+            reply = json.dumps(session.answer(json.loads(line)))
+            if os.getpid() != worker:
+                break  # The submission forked, and its copy must not answer too.
+            outgoing.write(reply.encode() + b"\n")
+            outgoing.flush()
+    os._exit(0)
+
+
+def silence_standard_streams() -> None:
+    """Prints vanish, from C code too, and `input()` meets the end of its file."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.close(nowhere)
