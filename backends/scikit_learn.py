@@ -1,0 +1,118 @@
+"""scikit-learn's trees behind the contract. The package is imported at the first fit."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from treeproof.contract import EVERYTHING, Array, Backend, Model, Params, Table
+from treeproof.reference.validation import without
+
+LACKS = {"categorical", "mixed", "accuracy", "leaf_penalty", "metric.entropy", "metric.gini"}
+"""`ccp_alpha` is no `leaf_penalty`: it prices a classifier's impurity, not its error."""
+
+
+class SklearnBackend(Backend):
+    name = "sklearn"
+    supports = EVERYTHING - LACKS
+
+    def __init__(self) -> None:
+        self.version = version("scikit-learn")
+
+    def fit(self, table: Table, params: Params) -> "SklearnModel":
+        from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+        learner = DecisionTreeRegressor if table.task == "regression" else DecisionTreeClassifier
+        estimator = learner(
+            max_depth=params.max_depth,
+            min_samples_split=params.min_samples_split,
+            min_samples_leaf=params.min_samples_leaf,
+            min_impurity_decrease=params.min_gain,
+            random_state=0,
+        )
+        if params.criterion is not None:
+            estimator.set_params(criterion=params.criterion)
+        return SklearnModel(estimator.fit(table.X, table.y))
+
+    def refit(self, model: Model, table: Table, params: Params) -> "SklearnModel":
+        assert isinstance(model, SklearnModel)
+        return SklearnModel(model.estimator.fit(table.X, table.y))
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        if function.startswith("metric."):
+            return _metric(function, *arguments)
+        functions: Any = {"cv.folds": _folds, "cv.select": _select, "cv.nested": _nested}
+        return functions[function](*arguments)
+
+
+@dataclass
+class SklearnModel(Model):
+    estimator: Any
+
+    def predict(self, X: Array) -> Array:
+        return np.asarray(self.estimator.predict(X))
+
+    def predict_proba(self, X: Array) -> Array:
+        return np.asarray(self.estimator.predict_proba(X))
+
+    def n_leaves(self) -> int:
+        return int(self.estimator.get_n_leaves())
+
+    def depth(self) -> int:
+        return int(self.estimator.get_depth())
+
+    def describe(self) -> str:
+        from sklearn.tree import export_text
+
+        return str(export_text(self.estimator, max_depth=self.depth()))
+
+
+def _metric(function: str, y_hat: Any, y: Any, cls: Any = None) -> float:
+    from sklearn import metrics
+
+    score = {
+        "metric.accuracy": metrics.accuracy_score,
+        "metric.precision": metrics.precision_score,
+        "metric.recall": metrics.recall_score,
+        "metric.rmse": metrics.root_mean_squared_error,
+        "metric.mae": metrics.mean_absolute_error,
+    }[function]
+    return float(score(y, y_hat) if cls is None else score(y, y_hat, labels=[cls], average="macro"))
+
+
+def _folds(n: int, k: int) -> list[list[int]]:
+    from sklearn.model_selection import KFold
+
+    return [held_out.tolist() for _, held_out in KFold(k).split(range(n))]
+
+
+def _split(folds: Any, held_out: int) -> tuple[Array, Array]:
+    return np.sort(np.concatenate(without(folds, held_out))), np.array(folds[held_out])
+
+
+def _select(X: Any, y: Any, depths: list[int], folds: Any) -> int:
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.tree import DecisionTreeRegressor
+
+    search = GridSearchCV(
+        DecisionTreeRegressor(random_state=0),
+        {"max_depth": depths},
+        scoring="neg_mean_squared_error",
+        cv=[_split(folds, held_out) for held_out in range(len(folds))],
+        refit=False,
+    )
+    return int(search.fit(X, y).best_params_["max_depth"])
+
+
+def _nested(X: Any, y: Any, depths: list[int], folds: Any) -> list[tuple[int, float]]:
+    from sklearn.metrics import mean_squared_error
+    from sklearn.tree import DecisionTreeRegressor
+
+    X, y, outcomes = np.array(X), np.array(y), []
+    for held_out in range(len(folds)):
+        train, test = _split(folds, held_out)
+        depth = _select(X, y, depths, without(folds, held_out))
+        model = DecisionTreeRegressor(max_depth=depth, random_state=0).fit(X[train], y[train])
+        outcomes.append((depth, float(mean_squared_error(y[test], model.predict(X[test])))))
+    return outcomes
