@@ -1,0 +1,183 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from treeproof.errors import UsageError
+from treeproof.tables import bulk, cells
+from treeproof.tables.numerals import parse
+from treeproof.tables.reading import Feature, read_rows, read_training
+from treeproof.tables.sheet import open_sheet
+
+CLEAN = "city,rate,y\nZürich,1.25,safe\nSão Paulo,-0.5,risky\nZürich,1200.5,safe\n"
+FEATURES = [Feature("city", ("São Paulo", "Zürich")), Feature("rate")]
+X = [[1, 1.25], [0, -0.5], [1, 1200.5]]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "decimal commas": EUROPEAN,
+    "thousands points": EUROPEAN.replace("1200", "1.200"),
+    "thousands spaces": EUROPEAN.replace("1200", "1\u202f200"),
+    "dollars": CLEAN.replace("1200.5", '"$1,200.50"').replace("-0.5", "($0.50)"),
+    "blank rows": "\n" + CLEAN.replace("risky\n", "risky\n\n  \n,,\n") + ",,\n",
+    "padding": CLEAN.replace(",", " , "),
+    "header case": CLEAN.replace("city,rate,y", "CITY ,Rate,Y"),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "title": "Loans, 2024\n\n" + CLEAN,
+    "padded title": "Loans,,\n,,\n" + CLEAN,
+    "separator line": "sep=;\n" + EUROPEAN,
+    "decomposed accent": CLEAN.replace("ü", "u\u0308", 1),
+    "no-break space": CLEAN.replace(" ", "\xa0"),
+    "joined files": CLEAN.replace("risky\n", "risky\ncity,rate,y\n"),
+    "row labels": ",city,rate,y\n0,Zürich,1.25,safe\n1,São Paulo,-0.5,risky\n2,Zürich,1200.5,safe",
+}
+
+
+@pytest.fixture(params=["csv", "bulk"])
+def save(request, tmp_path, monkeypatch):
+    """Every test runs through both ways of splitting a file."""
+    if request.param == "bulk":
+        monkeypatch.setattr(cells, "BULK_BYTES", 0)
+
+    def save(content):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+def column(*values, separator=","):
+    return f"x{separator}y\n" + "".join(f"{value}{separator}a\n" for value in values)
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(save, way):
+    path = save(SAVED[way])
+    table = read_training(path, "y")
+    assert [Feature(each.name.lower(), each.levels) for each in table.features] == FEATURES
+    assert table.X.tolist() == X
+    assert table.y.tolist() == ["safe", "risky", "safe"]
+    assert read_rows(path, FEATURES).X.tolist() == X
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (column(1, 2, "3O", 4), "line 4, column 'x': '3O' is not a number"),
+        (column(*range(9), "1_000"), "line 11, column 'x': '1_000' is not a number"),
+        (column(*range(9), "1e999"), "'1e999' is not a number"),
+        (column(*range(9), "nan"), "line 11, column 'x': 'nan' marks a missing"),
+        (column("a", "b", 3, "c"), "'3' is a number among text"),
+        (column(1, "", 2), "line 3, column 'x': the cell is empty"),
+        (column("a", "N/A"), "'N/A' marks a missing"),
+        (column("Good", "good", "good"), "line 2, column 'x': 'Good' is also written 'good'"),
+        (column("1.5 kg", "2 kg"), "look like measures or dates"),
+        (column("2024-05-01", "2024-06-01"), "look like measures or dates"),
+        (column(*"abcdefghijklmnop"), "as names or ids do"),
+        (column("$5", "€5"), "different units"),
+        (column("5%", "0.05"), "different units"),
+        (column('"1,234"', 5), "'1,234' may be 1.234 or 1234"),
+        (column("1.234", 5, separator=";"), "'1.234' may be 1.234 or 1234"),
+        (column("1,5", "2,5", "3.5", separator=";"), "'3.5' has another decimal mark"),
+        (column("$105,000.00"), "line 2: this row does not match the 2 columns"),
+        (column(1, '"2', 3), "line 3: cannot split this row"),
+        ("n,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "line 4, column 'n': 'Total' looks like a row of"),
+        ("x,y\nkg,\n1,a\n2,b\n", "line 2, column 'x': 'kg' is not a number"),
+        ("x,x,y\n1,2,a\n", "2 columns are named 'x'"),
+        ("x,,y\n1,2,a\n", "column 2 has no name"),
+        ("a,b\nn,n\ny,n\nn,y\n", "header on line 1: Unknown column 'y'"),
+        ("y\na\n", "no column to learn"),
+        ("x,y\n", "no rows"),
+        ("", "is empty"),
+        (CLEAN.encode("cp1252"), "--encoding cp1252"),
+        (b"PK\x03\x04", "workbook"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_refused_with_its_cause(save, content, cause):
+    with pytest.raises(UsageError) as refusal:
+        read_training(save(content), "y")
+    assert cause in str(refusal.value)
+
+
+def test_lines_are_counted_as_an_editor_does(save):
+    with pytest.raises(UsageError, match="line 7, column 'x'"):
+        read_training(save('Title\n\nx,y\n1,"two\nlines"\n\noops,a\n2,a\n'), "y")
+
+
+def test_other_columns_settle_an_ambiguous_number(save):
+    assert read_training(save("a;b;y\n1.234;0,5;u\n"), "y").X.tolist() == [[1234, 0.5]]
+    assert read_training(save('a,b,y\n"1,234",0.5,u\n'), "y").X.tolist() == [[1234, 0.5]]
+    assert read_training(save(column("1.234")), "y").X.tolist() == [[1.234]]
+
+
+def test_each_option_that_a_refusal_names_works(save):
+    assert read_training(save(column('"1,234"')), "y", decimal=",").X.tolist() == [[1.234]]
+    assert read_training(save(CLEAN.encode("cp1252")), "y", encoding="cp1252").features == FEATURES
+    table = read_training(save(column("02", "5more", "NA")), "y", categorical=["X"])
+    assert table.features == [Feature("x", ("02", "5more", "NA"))]
+    table = read_training(save("note,x,y\n,1,a\n?,2,b\n"), "y", ignore=["note"])
+    assert table.features == [Feature("x")]
+
+
+@pytest.mark.parametrize(
+    ("targets", "task"),
+    [
+        ([0, 1], "classification"),
+        ([0, 1, 2] * 2, "classification"),
+        ([10, 25, 31], "regression"),
+        ([0.5, 1] * 3, "regression"),
+        (list(range(30)) * 3, "regression"),
+    ],
+)
+def test_the_target_decides_the_task(save, targets, task):
+    table = read_training(save("x,y\n" + "".join(f"1,{y}\n" for y in targets)), "y")
+    assert (table.task, table.y.tolist()) == (task, targets)
+
+
+def test_rows_to_predict_are_matched_to_the_model(save):
+    rows = read_rows(save("id,RATE,city\n,1,zürich\n,2,Oslo\n"), FEATURES)
+    assert rows.X.tolist() == [[1, 1], [-1, 2]]
+    assert "'Oslo', in 1 of 2 rows" in rows.notes[0]
+    assert read_rows(save("rate\n1,5\n2\n"), FEATURES[1:]).X.tolist() == [[1.5], [2]]
+    with pytest.raises(UsageError, match="line 2, column 'rate': 'high' is not a number"):
+        read_rows(save("city,rate\nZürich,high\n"), FEATURES)
+    with pytest.raises(UsageError, match="'NA' marks a missing"):
+        read_rows(save("city,rate\nNA,1\n"), FEATURES)
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(["", ",", ".16e"]))
+def test_a_written_number_reads_back_exactly(number, style):
+    text = format(number, style)
+    assert parse(text, ".") == number
+    assert parse(text.translate(str.maketrans(".,", ",.")), ",") == number
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.tuples(*[st.text('a1., "\n\r\t;', max_size=4)] * 2), max_size=4), st.booleans())
+def test_bulk_splits_a_file_as_csv_does_or_declines(tmp_path_factory, rows, quoted):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    body = text.getvalue() if quoted else "\n".join(map(",".join, rows))
+    path = tmp_path_factory.getbasetemp() / "bulk.csv"
+    path.write_bytes(f"x,y\n1,2\n{body}".encode())
+    sheet = open_sheet(path, ["x", "y"])
+    if columns := bulk.read_cells(sheet):
+        for fast, plain in zip(columns, cells.read_cells(sheet), strict=True):
+            assert [text.strip() for text in fast.series] == [text.strip() for text in plain]
+
+
+def test_bulk_takes_a_regular_file(save):
+    (x, y) = bulk.read_cells(open_sheet(save('Title\r\nx;y\r\n1,5;"a;b"\r\n\r\n2;c\r\n'), ["y"]))
+    assert np.array_equal(x.floats(","), [1.5, 2])
+    assert y.coded()[0] == ["a;b", "c"]
