@@ -21,6 +21,8 @@ class Child(ABC):
     pid: int
     """On POSIX, also the id of its process group."""
     wire: socket.socket
+    superseded = False
+    """Whether it ended only so that a child with more packages loaded can take its place."""
 
     @abstractmethod
     def end(self, leaving: bool = False) -> int:
@@ -31,6 +33,9 @@ class Child(ABC):
 
     def last_words(self) -> str:
         return ""
+
+    def overfilled_disk(self) -> bool:
+        return False
 
 
 class SpawnedChild(Child):

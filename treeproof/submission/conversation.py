@@ -40,11 +40,16 @@ class Conversation:
         self.seconds = 0.0
         """What the last exchange was charged."""
 
+    @property
+    def superseded(self) -> bool:
+        return self._child.superseded
+
     def exchange(self, request: Message, limit: float) -> Message:
         """Return the checked reply. After a Fault the child is gone."""
         self._sent, self._received = protocol.encode(request), bytearray()
         longest = REPLY_BYTES + REPLY_BYTES_PER_ROW * len(request.get("X", ()))
         self._transfer(request["op"], limit, longest)
+        self._mind_disk(request["op"])
         try:
             return protocol.decode(bytes(self._received), request)
         except protocol.Nonsense as nonsense:
@@ -107,12 +112,17 @@ class Conversation:
         self.seconds = TICK + meter.cpu + meter.asleep
         if not (was_alive or meter.alive):
             raise self._death(op)
+        self._mind_disk(op)
         if meter.holds_more_than(self._limits.memory_mb + INTERPRETER_MB):
             raise self._fault("memory", f"{_doing(op)} took over {self._limits.memory_mb} MB")
         if meter.cpu + meter.asleep > limit or wall > WALL_FACTOR * limit + WALL_EXTRA_SECONDS:
             state = "waiting for something" if meter.asleep > meter.cpu else "running"
             raise self._fault("timeout", f"{_doing(op)} was still {state} at the time limit")
         return meter
+
+    def _mind_disk(self, op: str) -> None:
+        if self._child.overfilled_disk():
+            raise self._fault("memory", f"{_doing(op)} wrote too much to its scratch folder")
 
     def _death(self, op: str) -> Fault:
         self.close(leaving=True)

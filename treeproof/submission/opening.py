@@ -1,24 +1,38 @@
-"""The way in: a submission or a command, as a Backend."""
+"""The way in: a submission or a command, as a Backend.
 
-import json
+Importing this module loads no NumPy, so that `warm_up` can come before a command's slow imports.
+"""
+
+import os
 import shlex
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from treeproof.contract.backend import Backend
 from treeproof.errors import UsageError
 from treeproof.limits import Limits
-from treeproof.submission.child import SpawnedChild
-from treeproof.submission.conversation import Conversation
-from treeproof.submission.remote import RemoteBackend
-import os
+from treeproof.submission import forking, interpreter
+from treeproof.submission.child import Child, SpawnedChild
+from treeproof.submission.confinement import support
+from treeproof.submission.confinement.access import access_for
+
+if TYPE_CHECKING:
+    from treeproof.contract.backend import Backend
+
+Confinement = Literal["best_effort", "required", "off"]
+
+CAN_FORK = sys.platform == "linux"
+"""On macOS, system libraries do not survive a fork."""
+DEFAULT_LIMITS = Limits()
 
 
-def warm_up(python: str | None = None) -> None:
-    """Start the fork server."""
+def warm_up(python: str | Path | None = None) -> None:
+    """Let the fork server start while the caller goes on with its own imports."""
+    if CAN_FORK:
+        forking.server_for(interpreter.resolve(python))
 
 
 @contextmanager
@@ -27,41 +41,82 @@ def open_submission(
     *,
     interface: Mapping[str, Any] | None = None,
     folder: str | Path | None = None,
-    limits: Limits = Limits(),
+    limits: Limits = DEFAULT_LIMITS,
     python: str | Path | None = None,
-    confinement: Literal["best_effort", "required", "off"] = "best_effort",
+    confinement: Confinement = "best_effort",
     grading: bool = False,
-) -> Iterator[Backend]:
-    session = [
-        str(Path(path).resolve()),
-        dict(interface or {}),
-        folder and str(Path(folder).resolve()),
-    ]
-    argv = [
-        str(python or sys.executable),
-        str(Path(__file__).parent / "worker" / "__main__.py"),
-        "session",
-        json.dumps(session),
-    ]
-    env = {
-        "PYTHONHASHSEED": "0",
-        "OPENBLAS_NUM_THREADS": "1",
-        "MPLBACKEND": "agg",
-        "PATH": os.defpath,
-    }
-    with closing(
-        RemoteBackend(lambda: Conversation(SpawnedChild(argv, env), limits, False), limits, grading)
-    ) as backend:
-        backend.load()
+    user: str | None = None,
+) -> Iterator["Backend"]:
+    """Load a file or a folder in a child process, or raise Unloadable.
+
+    `interface` is a rubric's table of that name, and `folder` the rubric's folder. When `grading`,
+    a file cannot read its neighbours, and a fit that delegates is a Fault. On Linux, root may name
+    another `user` to run as.
+    """
+    if confinement == "required" and (obstacle := support.obstacle()):
+        raise UsageError(obstacle)
+    executable = interpreter.resolve(python)
+    target, table = Path(path).resolve(), dict(interface or {})
+    home = None if folder is None else str(Path(folder).resolve())
+    session = [str(target), table, home]
+
+    def fork() -> Child:
+        from treeproof.submission.forked_child import ForkedChild
+
+        server = forking.server_for(executable, user)
+        adapter = Path(home or "", table["adapter"]) if "adapter" in table else None
+        confined = confinement != "off"
+        access = access_for(target, adapter, server.layout, grading) if confined else None
+        return ForkedChild(server, session, limits, access, confinement == "required")
+
+    def spawn() -> Child:
+        scratch = tempfile.TemporaryDirectory(prefix="treeproof-", ignore_cleanup_errors=True)
+        command = interpreter.worker_command(executable, "session", session)
+        environment = interpreter.environment(executable)
+        return SpawnedChild(command, environment, scratches.enter_context(scratch))
+
+    start = fork if CAN_FORK else spawn
+    with ExitStack() as scratches, _backend(start, limits, grading=grading) as backend:
         yield backend
 
 
 @contextmanager
-def open_command(command: str, *, limits: Limits = Limits()) -> Iterator[Backend]:
-    with closing(
-        RemoteBackend(
-            lambda: Conversation(SpawnedChild(shlex.split(command)), limits, True), limits, False
-        )
-    ) as backend:
+def open_command(
+    command: str | Sequence[str], *, limits: Limits = DEFAULT_LIMITS
+) -> Iterator["Backend"]:
+    """Start the user's own program, unconfined and in their environment, or raise Unloadable."""
+    words = _words(command)
+
+    def spawn() -> Child:
+        try:
+            return SpawnedChild(words)
+        except OSError as error:
+            raise UsageError(f"Cannot run {words[0]}: {error.strerror}.") from None
+
+    with _backend(spawn, limits, quote=True) as backend:
+        yield backend
+
+
+def _words(command: str | Sequence[str]) -> list[str]:
+    if isinstance(command, str):
+        try:
+            # On Windows a backslash separates folders, and escapes nothing.
+            command = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        except ValueError as error:
+            raise UsageError(f"Cannot read the command: {str(error).lower()}.") from None
+    if not command:
+        raise UsageError("The command is empty.")
+    return list(command)
+
+
+@contextmanager
+def _backend(
+    start: Callable[[], Child], limits: Limits, grading: bool = False, quote: bool = False
+) -> Iterator["Backend"]:
+    from treeproof.submission.conversation import Conversation
+    from treeproof.submission.remote import RemoteBackend
+
+    backend = RemoteBackend(lambda: Conversation(start(), limits, quote), limits, grading)
+    with closing(backend):
         backend.load()
         yield backend

@@ -110,7 +110,12 @@ class RemoteBackend(Backend):
 
     def _greet(self) -> Message:
         self._conversation = self._start()
-        hello = self._conversation.exchange({"op": "hello"}, self._allowance.loading)
+        try:
+            hello = self._conversation.exchange({"op": "hello"}, self._allowance.loading)
+        except Fault:
+            if not self._conversation.superseded:
+                raise
+            return self._greet()
         self._allowance.loaded(self._conversation.seconds)
         return hello
 

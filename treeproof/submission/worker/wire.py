@@ -5,16 +5,24 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Callable
 from typing import Any, NoReturn
 
+from . import scratch
 from .session import Session
 
 
 def main(settings: str) -> NoReturn:
+    scratch.move_into(os.getcwd())
     serve(os.dup(0), os.dup(1), json.loads(settings))
 
 
-def serve(requests: int, replies: int, session_arguments: list[Any]) -> NoReturn:
+def serve(
+    requests: int,
+    replies: int,
+    session_arguments: list[Any],
+    after_reply: Callable[[], None] = lambda: None,
+) -> NoReturn:
     silence_standard_streams()
     sys.dont_write_bytecode = True
     session = Session(*session_arguments)
@@ -26,6 +34,7 @@ def serve(requests: int, replies: int, session_arguments: list[Any]) -> NoReturn
                 break  # The submission forked, and its copy must not answer too.
             outgoing.write(reply.encode() + b"\n")
             outgoing.flush()
+            after_reply()
     os._exit(0)
 
 

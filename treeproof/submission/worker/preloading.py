@@ -1,0 +1,47 @@
+"""Slow imports, paid once in the fork server, and only when some submission needs them."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import os
+import sys
+from contextlib import suppress
+
+PACKAGES = {
+    "numpy": ("numpy", "numpy.random"),
+    "pandas": ("pandas",),
+    "sklearn": ("sklearn.datasets", "sklearn.metrics", "sklearn.model_selection", "sklearn.tree"),
+}
+STATUSES = {package: 101 + number for number, package in enumerate(PACKAGES)}
+
+
+class Preloader:
+    """In a child that is loading, also an import hook: it exits to ask the server for a package."""
+
+    def __init__(self) -> None:
+        self._waiting = dict(STATUSES)
+
+    def load(self, package: str) -> None:
+        del self._waiting[package]
+        for module in PACKAGES[package]:
+            with suppress(Exception):  # The child meets the same error, and reports it.
+                importlib.import_module(module)
+        gc.freeze()  # Or each child's collector would copy the pages that it shares.
+
+    def grant(self, status: int) -> bool:
+        """Load what a child asked for by this exit status, if anything."""
+        wanted = [package for package, asking in self._waiting.items() if asking == status]
+        for package in wanted:
+            self.load(package)
+        return bool(wanted)
+
+    def listen(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def stop_listening(self) -> None:
+        self._waiting.clear()
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name in self._waiting:
+            os._exit(self._waiting[name])
