@@ -1,11 +1,14 @@
 """Tables as numbers. Levels and labels are numbered in sorted order, and trees see only that."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from treeproof.reference.problem import Array, Table
+from treeproof.reference.problem import Array, Table, Task
+
+Levels = tuple[tuple[Any, ...] | None, ...]
 
 UNSEEN = -1
 """The code of a level that no training row had."""
@@ -17,15 +20,28 @@ class Coded(Table):
 
     classes: int = 0
 
+    def take(self, rows: Array) -> "Coded":
+        return replace(self, X=self.X[rows], y=self.y[rows])
+
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """What the codes stand for."""
 
-    levels: tuple[tuple[Any, ...] | None, ...]
+    levels: Levels
     """Each categorical feature's levels, and None for a numeric feature."""
     labels: Array | None
     """None in regression."""
+
+    @property
+    def classes(self) -> int:
+        return 0 if self.labels is None else len(self.labels)
+
+    def table(self, X: Array, y: Array) -> Coded:
+        """From features and targets that are coded already."""
+        categorical = tuple(levels is not None for levels in self.levels)
+        task: Task = "regression" if self.labels is None else "classification"
+        return Coded(X, y, task, categorical, self.classes)
 
     def features(self, X: Array) -> Array:
         if X.dtype.kind == "f" and not any(self.levels):
@@ -40,17 +56,23 @@ class Encoding:
         return predictions if self.labels is None else self.labels.take(predictions)
 
 
-def codes(values: list[Any], levels: tuple[Any, ...]) -> list[int]:
+def codes(values: Sequence[Any], levels: Sequence[Any]) -> list[int]:
     known = {level: code for code, level in enumerate(levels)}
     return [known.get(value, UNSEEN) for value in values]
 
 
-def number_targets(y: Array, task: str) -> tuple[Array, Array | None]:
+def number_targets(y: Array, task: Task) -> tuple[Array, Array | None]:
     """The targets as numbers, and the labels that those stand for."""
     if task == "regression":
         return np.ascontiguousarray(y, dtype=np.float64), None
-    labels = np.unique(y)
-    return labels.searchsorted(y).astype(np.min_scalar_type(len(labels))), labels
+    if y.dtype == object:  # NumPy would sort all the rows, one Python comparison at a time.
+        labels = np.array(sorted(set(y.tolist())), dtype=object)
+        numbers = np.array(codes(y.tolist(), labels.tolist()))
+    else:
+        ordered = np.sort(y)
+        labels = ordered[np.concatenate(((True,), ordered[1:] != ordered[:-1]))]
+        numbers = labels.searchsorted(y)
+    return numbers.astype(np.min_scalar_type(len(labels))), labels
 
 
 def encode(table: Table) -> tuple[Coded, Encoding]:
@@ -60,5 +82,4 @@ def encode(table: Table) -> tuple[Coded, Encoding]:
         for feature, is_categorical in enumerate(table.categorical)
     )
     encoding = Encoding(levels, labels)
-    classes = 0 if labels is None else len(labels)
-    return Coded(encoding.features(table.X), y, table.task, table.categorical, classes), encoding
+    return encoding.table(encoding.features(table.X), y), encoding

@@ -1,5 +1,6 @@
 """The parts in which our backends differ: how they grow a tree, and how they send rows down it."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from treeproof.backends.tree import Tree
 from treeproof.reference.problem import Array, Params
 
 MODULES = {
+    "reference": ("flattening", "routing"),
     "naive": ("naive", "routing"),
     "sweep": ("sweep.growth", "routing"),
     "compiled": ("compiled.growth", "compiled.routing"),
@@ -31,6 +33,9 @@ class Engine(NamedTuple):
         """The node at which each row of coded features stops."""
         route: Callable[[Tree, Array], Array] = import_module(self._module(1)).route
         return route(tree, X)
+
+    def is_loaded(self) -> bool:
+        return self._module(0) in sys.modules
 
     def _module(self, part: int) -> str:
         return f"treeproof.backends.{MODULES[self.name][part]}"

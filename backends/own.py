@@ -88,8 +88,7 @@ class FlatModel(Model):
         return self.tree.depth
 
     def describe(self) -> str:
-        names = [f"x{feature}" for feature in range(len(self.encoding.levels))]
-        return Wording(self.tree, self.encoding, names).outline()
+        return Wording(self.tree, self.encoding).outline()
 
     def _stops(self, X: Array) -> Array:
         return self.engine.route(self.tree, self.encoding.features(X))

@@ -1,6 +1,9 @@
 """Pruning a flat tree by error + λ·leaves, for many depths and many λ in one pass."""
 
+import heapq
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,3 +44,42 @@ def add_children(tree: Tree, tier: slice, below: Array) -> Array:
     parents = tree.branches[tier].nonzero()[0]
     sums[parents] = np.add.reduceat(below, tree.first_child[tier][parents] - tier.stop)
     return sums
+
+
+class PruningPath(NamedTuple):
+    """From `leaf_penalties[i]` up to the next, the best subtree has these leaves and this error."""
+
+    leaf_penalties: Array
+    n_leaves: Array
+    errors: Array
+
+
+def path(tree: Tree) -> PruningPath:
+    """Every subtree that some λ > 0 chooses, from the largest to a single leaf."""
+    prices, saved, added = np.array([(0.0, 0.0, 0), *sorted(_bundles(tree), reverse=True)]).T
+    prices = np.maximum(-prices, 0) / tree.rows[0]
+    last_of_its_price = np.append(prices[1:] > prices[:-1] * (1 + TIE), True)
+    errors = (tree.error[tree.branches == 0].sum() + saved.cumsum()) / tree.rows[0]
+    n_leaves = tree.n_leaves - added.cumsum().astype(np.intp)
+    return PruningPath(*(column[last_of_its_price] for column in (prices, n_leaves, errors)))
+
+
+def _bundles(tree: Tree) -> list[tuple[float, float, int]]:
+    """Groups of splits that are pruned together: (−error saved per leaf, saved, leaves added).
+
+    A split cannot outlive its parent, so a parent absorbs every bundle below it that saves more
+    per leaf than it does itself. The smaller heaps are merged into the largest.
+    """
+    saving = tree.fall(tree.error)
+    heaps: dict[int, list[tuple[float, float, int]]] = {}
+    for node in reversed(tree.branches.nonzero()[0].tolist()):
+        *smaller, heap = sorted((heaps.pop(child, []) for child in tree.children(node)), key=len)
+        for bundle in chain(*smaller):
+            heapq.heappush(heap, bundle)
+        saved, added = float(saving[node]), len(smaller)
+        while heap and -heap[0][0] >= saved / added:
+            _, also_saved, also_added = heapq.heappop(heap)
+            saved, added = saved + also_saved, added + also_added
+        heapq.heappush(heap, (-saved / added, saved, added))
+        heaps[node] = heap
+    return heaps.get(0, [])

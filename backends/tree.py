@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from treeproof.reference.losses import TIE
 from treeproof.reference.problem import Array
 
 LEAF = -1
@@ -72,17 +73,23 @@ class Tree:
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node + 1])
 
+    def fall(self, totals: Array) -> Array:
+        """How much lower each split makes one of the nodes' totals, such as `loss` or `error`."""
+        fall = totals - np.bincount(self.parent[1:], totals[1:], len(self))
+        return np.where(fall > TIE * totals, fall, 0.0)
+
     def probabilities(self, nodes: Array) -> Array:
         shares: Array = self.value.take(nodes, axis=0) / self.rows.take(nodes)[:, None]
         return shares
 
-    def walk(self) -> Iterator[tuple[int, int]]:
+    def walk(self, max_depth: int | None = None) -> Iterator[tuple[int, int]]:
         """Each node with its depth, in the order in which a printed tree lists them."""
         waiting = [(0, 0)]
         while waiting:
             node, depth = waiting.pop()
             yield node, depth
-            waiting += [(child, depth + 1) for child in reversed(self.children(node))]
+            if depth != max_depth:
+                waiting += [(child, depth + 1) for child in reversed(self.children(node))]
 
     def keeping(self, splits: Array) -> "Tree":
         """The subtree in which only the nodes marked in `splits` may still split."""

@@ -1,0 +1,168 @@
+"""What every estimator does once it is fitted."""
+
+import json
+from abc import ABC, abstractmethod
+from typing import Any, TypeVar
+
+import numpy as np
+
+from treeproof.backends import flattening, pruning, validation
+from treeproof.backends.encoding import Coded, Encoding, codes, number_targets
+from treeproof.backends.tree import Tree
+from treeproof.backends.wording import Wording
+from treeproof.estimators import dot, features, saving
+from treeproof.estimators.conventions import Estimator, NotFittedError, sklearn_class
+from treeproof.estimators.settings import choose_engine
+from treeproof.estimators.targets import read_targets
+from treeproof.reference.problem import Array
+from treeproof.reference.tree import Node
+
+Self = TypeVar("Self", bound="TreeEstimator")
+
+PREDICTING_IS_CHEAPER = 100
+"""Rows predicted in the time that one takes to fit, roughly, on wide tables."""
+
+
+class TreeEstimator(Estimator, ABC):
+    backend: str
+    categorical: Any
+    tree_: Tree
+    encoding_: Encoding
+    n_features_in_: int
+    feature_names_in_: Array
+
+    def fit(self: Self, X: Any, y: Any) -> Self:
+        """X is an array, a pandas or Polars frame, or a mapping of names to columns."""
+        table, encoding, names = self._read(X, y)
+        self._adopt(self._learn(table, y), encoding, names)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        nodes = self.apply(X)
+        return self.encoding_.targets(self.tree_.prediction.take(nodes))
+
+    def apply(self, X: Any) -> Array:
+        """The node of `tree_` at which each row stops: a leaf, unless it has an unseen level."""
+        matrix = self._matrix(X)
+        engine = choose_engine(self.backend, matrix.size // PREDICTING_IS_CHEAPER)
+        return engine.route(self.tree_, matrix)
+
+    def get_depth(self) -> int:
+        return self._fitted().depth
+
+    def get_n_leaves(self) -> int:
+        return self._fitted().n_leaves
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share of the fall in the criterion's loss. All zero if nothing fell."""
+        tree = self._fitted()
+        splits = tree.branches > 0
+        falls = np.zeros(self.n_features_in_)
+        np.add.at(falls, tree.feature[splits], tree.fall(tree.loss)[splits])
+        return falls / (falls.sum() or 1)
+
+    def errors_by_depth(self, X: Any, y: Any) -> Array:
+        """The error on these rows if the tree were cut at depth 0, 1, … up to its own."""
+        matrix, labels = self._matrix(X), self.encoding_.labels
+        targets = read_targets(y, len(matrix), self.task)
+        if labels is not None:
+            targets = np.array(codes(targets.tolist(), labels.tolist()))
+        depths = np.arange(self.tree_.depth + 1)
+        test = self.encoding_.table(matrix, targets)
+        return validation.errors(self.tree_, test, depths, np.zeros(len(depths)))
+
+    def pruning_path(self) -> pruning.PruningPath:
+        """The leaves and the training error of each subtree that some `leaf_penalty` chooses."""
+        return pruning.path(self._fitted())
+
+    def to_node(self, max_depth: int | None = None) -> Node:
+        """The tree as the reference's linked nodes, with the levels and labels themselves."""
+        return flattening.link(self._fitted(), self.encoding_, max_depth)
+
+    def export_text(self, max_depth: int | None = None) -> str:
+        return self.wording().outline(max_depth)
+
+    def export_dot(self, max_depth: int | None = None) -> str:
+        """The tree in Graphviz's language."""
+        return dot.export(self.wording(), max_depth)
+
+    def export_json(self) -> str:
+        """Text that `treeproof.estimators.from_json` turns back into an estimator."""
+        return json.dumps(self.to_dict(), allow_nan=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        saved = saving.Saved(self._fitted(), self.encoding_, self._names(), self._growth_params())
+        return saving.dump(saved)
+
+    def wording(self) -> Wording:
+        """Each node's condition and prediction in words, as the exports give them."""
+        return Wording(self._fitted(), self.encoding_, self._names())
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        if not hasattr(self, "tree_"):
+            return {"text/plain": repr(self)}
+        from treeproof.plots import notebook
+
+        return {"text/plain": repr(self), **notebook.bundle(self)}
+
+    @abstractmethod
+    def _learn(self, table: Coded, y: Any) -> Tree: ...
+
+    def _growth_params(self) -> dict[str, Any]:
+        return self.get_params()
+
+    def _read(self, X: Any, y: Any) -> tuple[Coded, Encoding, list[str] | None]:
+        matrix, names, levels = features.for_fitting(X, self.categorical)
+        targets, labels = number_targets(read_targets(y, len(matrix), self.task), self.task)
+        encoding = Encoding(levels, labels)
+        return encoding.table(matrix, targets), encoding, names
+
+    def _adopt(self, tree: Tree, encoding: Encoding, names: list[str] | None) -> None:
+        self.tree_, self.encoding_, self.n_features_in_ = tree, encoding, len(encoding.levels)
+        vars(self).pop("feature_names_in_", None)
+        if names is not None:
+            self.feature_names_in_ = np.array(names, dtype=object)
+
+    def _fitted(self) -> Tree:
+        if not hasattr(self, "tree_"):
+            message = f"This {type(self).__name__} is not fitted yet; call fit(X, y) first."
+            raise sklearn_class("NotFittedError", NotFittedError)(message)
+        return self.tree_
+
+    def _names(self) -> list[str] | None:
+        return list(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
+
+    def _matrix(self, X: Any) -> Array:
+        self._fitted()
+        return features.for_predicting(X, self._names(), self.encoding_.levels, type(self).__name__)
+
+
+class Classifier(TreeEstimator):
+    task = "classification"
+
+    @property
+    def classes_(self) -> Array:
+        self._fitted()
+        assert self.encoding_.labels is not None
+        return self.encoding_.labels
+
+    def predict_proba(self, X: Any) -> Array:
+        """The class shares of each row's leaf, in the order of `classes_`."""
+        return self._fitted().probabilities(self.apply(X))
+
+    def score(self, X: Any, y: Any) -> float:
+        """Accuracy."""
+        predictions = self.predict(X)
+        return float(np.mean(predictions == read_targets(y, len(predictions), self.task)))
+
+
+class Regressor(TreeEstimator):
+    task = "regression"
+
+    def score(self, X: Any, y: Any) -> float:
+        """R². On a constant y it is 1 if the predictions are exact, and otherwise 0."""
+        predictions = self.predict(X)
+        targets = read_targets(y, len(predictions), self.task).astype(np.float64)
+        error = np.mean((predictions - targets) ** 2)
+        return float(1 - error / targets.var() if np.ptp(targets) else error == 0)

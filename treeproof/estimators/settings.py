@@ -1,0 +1,75 @@
+"""Checking an estimator's parameters, and choosing its backend."""
+
+import math
+from importlib.util import find_spec
+from numbers import Integral, Real
+from typing import Any
+
+from treeproof.backends.engines import MODULES, Engine
+from treeproof.errors import UsageError, unknown
+from treeproof.reference.losses import CRITERIA
+from treeproof.reference.problem import Params, Task
+
+WORTH_COMPILING = 250_000
+"""Rows × features × fits from which `auto` loads the compiled backend."""
+
+
+def choose_engine(backend: Any, cells: int) -> Engine:
+    """`auto` takes `compiled` if that is ready or the work is large, and otherwise `sweep`."""
+    if backend == "auto":
+        compiled = Engine("compiled")
+        if compiled.is_loaded() or (cells >= WORTH_COMPILING and find_spec("numba")):
+            return compiled
+        return Engine("sweep")
+    if not isinstance(backend, str) or backend not in MODULES:
+        raise UsageError(unknown("backend", str(backend), ["auto", *MODULES]))
+    if backend == "compiled" and not find_spec("numba"):
+        raise UsageError("The compiled backend needs numba, which the extra `fast` installs.")
+    return Engine(backend)
+
+
+def read_params(settings: dict[str, Any], task: Task, rows: int) -> Params:
+    criterion = settings["criterion"]
+    if criterion == "log_loss":  # scikit-learn's other name for it.
+        criterion = "entropy"
+    if criterion is not None and criterion not in CRITERIA[task]:
+        raise UsageError(unknown(f"{task} criterion", str(criterion), CRITERIA[task]))
+    return Params(
+        criterion or CRITERIA[task][0],
+        depth("max_depth", settings.get("max_depth")),
+        _row_count("min_samples_split", settings["min_samples_split"], 2, rows),
+        _row_count("min_samples_leaf", settings["min_samples_leaf"], 1, rows),
+        amount("min_gain", settings["min_gain"]),
+        amount("leaf_penalty", settings.get("leaf_penalty", 0.0)),
+    )
+
+
+def depth(name: str, value: Any) -> int | None:
+    if value is None:
+        return None
+    if not is_whole(value) or value < 0:
+        raise UsageError(f"{name} must be None or a whole number from 0 up, not {value!r}.")
+    return int(value)
+
+
+def amount(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise UsageError(f"{name} must be a finite number from 0 up, not {value!r}.")
+    return float(value)
+
+
+def is_whole(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _row_count(name: str, value: Any, least: int, rows: int) -> int:
+    """As in scikit-learn, a float is a share of the rows."""
+    if is_whole(value) and value >= least:
+        return min(int(value), rows + 1)
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        share = float(value)
+        if 0 < share < 1 or (share == 1 and least > 1):
+            return max(least, math.ceil(share * rows))
+    raise UsageError(
+        f"{name} must be a whole number from {least} up, or a share between 0 and 1, not {value!r}."
+    )
