@@ -1,0 +1,161 @@
+"""The search for a legal tree that explains an observation. Whole trees are never enumerated."""
+
+import math
+from collections.abc import Iterator
+
+from treeproof.judge.case import Observation
+from treeproof.judge.grower import Grower, Node
+from treeproof.judge.layout import Mask, Split
+from treeproof.judge.leaves import leaf_explains
+from treeproof.judge.rules import Rules
+from treeproof.judge.steps import leaf_error
+from treeproof.reference import pruning
+
+NODE_BUDGET = 20_000
+EQUAL_TOTALS = 1e-6
+
+Branches = list[tuple[Node, Mask]]
+
+
+class OutOfBudget(Exception):
+    pass
+
+
+def accepts(seen: Observation, rules: Rules) -> bool | None:
+    """None if the search ran out of budget, which is never a failure."""
+    grower = Grower(seen.case, rules)
+    search = (PrunedSearch if grower.params.leaf_penalty > 0 else Search)(grower, seen)
+    try:
+        return search.explains_all()
+    except OutOfBudget:
+        return None
+
+
+def rejects(seen: Observation, rules: Rules) -> bool:
+    return accepts(seen, rules) is False
+
+
+class Search:
+    def __init__(self, grower: Grower, seen: Observation) -> None:
+        self.grower, self.seen = grower, seen
+        self._explained: dict[tuple[Node, Mask], bool] = {}
+        self._visits = 0
+
+    def explains_all(self) -> bool:
+        return self.explains(self.grower.root, self.grower.layout.all_probes)
+
+    def explains(self, node: Node, probes: Mask) -> bool:
+        if not probes:
+            return True
+        if (node, probes) not in self._explained:
+            self.spend()
+            self._explained[node, probes] = self.stops(node, probes) or any(
+                all(self.explains(*branch) for branch in branches)
+                for _, branches in self.ways_down(node, probes)
+            )
+        return self._explained[node, probes]
+
+    def stops(self, node: Node, probes: Mask) -> bool:
+        grower = self.grower
+        return grower.moves(node).may_stop and leaf_explains(grower, self.seen, node, probes)
+
+    def ways_down(self, node: Node, probes: Mask) -> Iterator[tuple[Split, Branches]]:
+        """Small branches come first, since they refute a wrong guess soonest."""
+        for split in self.grower.moves(node).splits:
+            for children in self.grower.children(node, split):
+                for route in self.grower.routes(node, split, probes):
+                    branches = zip(children, route, strict=True)
+                    yield split, sorted(branches, key=lambda branch: branch[0].rows.bit_count())
+
+    def spend(self) -> None:
+        self._visits += 1
+        if self._visits > NODE_BUDGET:
+            raise OutOfBudget
+
+
+class PrunedSearch(Search):
+    """Tied trees prune to different totals, so each node has a range of them.
+
+    A leaf is legal if it costs no more than the dearest split that could have grown there. A split
+    is legal if the cheapest way in which it explains the probes costs no more than the leaf.
+    Pruning top-down makes the same comparison with the totals of subtrees as they grew.
+    """
+
+    def __init__(self, grower: Grower, seen: Observation) -> None:
+        super().__init__(grower, seen)
+        self._top_down = grower.rules.pruning == "top_down"
+        self._dearest_splits: dict[Node, float] = {}
+        self._cheapest: dict[tuple[Node, Mask], float] = {}
+        self._slack = EQUAL_TOTALS * self._as_leaf(grower.root)
+
+    def explains(self, node: Node, probes: Mask) -> bool:
+        return self.cheapest(node, probes) < math.inf
+
+    def explains_all(self) -> bool:
+        return super().explains_all() and self._leaf_count_fits()
+
+    def stops(self, node: Node, probes: Mask) -> bool:
+        return self._may_end(node) and leaf_explains(self.grower, self.seen, node, probes)
+
+    def cheapest(self, node: Node, probes: Mask) -> float:
+        """The least total of a legal subtree that explains the probes, or infinity."""
+        if (node, probes) not in self._cheapest:
+            self.spend()
+            as_leaf = self._as_leaf(node)
+            totals = [as_leaf] if self.stops(node, probes) else []
+            for _, branches in self.ways_down(node, probes):
+                total = sum(self.cheapest(*branch) for branch in branches)
+                if total <= as_leaf + self._slack or self._is_out_of_reach(branches, total):
+                    totals.append(total)
+            self._cheapest[node, probes] = min(totals, default=math.inf)
+        return self._cheapest[node, probes]
+
+    def dearest(self, node: Node) -> float:
+        moves, as_leaf = self.grower.moves(node), self._as_leaf(node)
+        if not moves.splits:
+            return as_leaf
+        as_split = self._dearest_split(node)
+        if self._top_down:
+            return max(as_split, as_leaf) if moves.may_stop else as_split
+        return as_leaf if moves.may_stop else min(as_leaf, as_split)
+
+    def _dearest_split(self, node: Node) -> float:
+        if node not in self._dearest_splits:
+            self.spend()
+            self._dearest_splits[node] = max(
+                sum(map(self.dearest, children))
+                for split in self.grower.moves(node).splits
+                for children in self.grower.children(node, split)
+            )
+        return self._dearest_splits[node]
+
+    def _may_end(self, node: Node) -> bool:
+        if self.grower.moves(node).may_stop:
+            return True
+        return self._as_leaf(node) <= self._dearest_split(node) + self._slack
+
+    def _is_out_of_reach(self, branches: Branches, total: float) -> bool:
+        """A learner that prunes only twigs keeps any split above one that it kept."""
+        return self.grower.steps.prunes_twigs_only and (
+            abs(total - sum(self._as_leaf(child) for child, _ in branches)) > self._slack
+        )
+
+    def _as_leaf(self, node: Node) -> float:
+        return self.grower.steps.leaf_total(self.grower.site(node), self.grower.params.leaf_penalty)
+
+    def _leaf_count_fits(self) -> bool:
+        """`prune.total`: the leaves that the backend counts must give a legal tree's total."""
+        seen, grower = self.seen, self.grower
+        if seen.case.clause != "prune.total" or seen.leaves is None:
+            return True
+        if self._top_down or grower.rules.mistakes or seen.case.probes != seen.case.X:
+            return True
+        pairs = list(zip(seen.predictions, seen.case.y, strict=True))
+        if seen.case.task == "classification":
+            error = sum(said != y for said, y in pairs) / len(pairs)
+        else:
+            error = sum((said - y) ** 2 for said, y in pairs) / len(pairs)
+        total = pruning.total(error, seen.leaves, grower.params.leaf_penalty)
+        slack = grower.params.leaf_penalty / 4 + EQUAL_TOTALS * leaf_error(grower.site(grower.root))
+        least = self.cheapest(grower.root, grower.layout.all_probes)
+        return least - slack <= total <= self.dearest(grower.root) + slack
