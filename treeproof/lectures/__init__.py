@@ -1,0 +1,1 @@
+"""One page that works through both lectures again, from their tables."""

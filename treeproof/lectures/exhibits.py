@@ -1,0 +1,88 @@
+"""What the page is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from matplotlib.figure import Figure
+
+from treeproof.backends.encoding import encode
+from treeproof.backends.engines import Engine
+from treeproof.backends.wording import Wording
+from treeproof.plots import canvas, curves, diagram, surfaces
+from treeproof.reference.problem import Params, Table
+
+Origin = Literal["printed", "recovered", "constructed"]
+Captioned = tuple[str, Figure]
+
+
+@dataclass(frozen=True)
+class Fact:
+    what: str
+    computed: object
+    stated: object = None
+    """What the lecture or its sources say, if they say it."""
+
+    @property
+    def agrees(self) -> bool:
+        return self.stated is None or str(self.computed) == str(self.stated)
+
+
+@dataclass(frozen=True)
+class Grid:
+    caption: str
+    header: Sequence[object]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    origin: Origin
+    text: str
+    facts: Sequence[Fact] = ()
+    grids: Sequence[Grid] = ()
+    pictures: Sequence[Captioned] = ()
+    erratum: str = ""
+
+
+class Example:
+    """A table with the tree that it grows."""
+
+    def __init__(self, table: Table, names: Sequence[str], **params: Any) -> None:
+        self.coded, encoding = encode(table)
+        self.tree = Engine("sweep").fit(self.coded, Params(**params))
+        self.wording = Wording(self.tree, encoding, names)
+
+    @property
+    def error(self) -> float:
+        return curves.training_error(self.tree)
+
+    @property
+    def accuracy(self) -> str:
+        return percent(1 - self.error)
+
+    def leaves(self) -> str:
+        """Their predictions, from left to right."""
+        nodes = (node for node, _ in self.tree.walk() if not self.tree.branches[node])
+        return ", ".join(map(self.wording.prediction, nodes))
+
+    def diagram(self) -> Figure:
+        return diagram.draw(self.wording, max_leaves=16)
+
+    def surface(self, table: Table | None = None) -> Figure:
+        """The predictions, under the training rows or those of another table with all classes."""
+        rows = self.coded if table is None else encode(table)[0]
+        ax = canvas.axes(None, (4.0, 3.0))
+        draw = surfaces.draw_steps if rows.X.shape[1] == 1 else surfaces.draw_regions
+        draw(ax, self.wording, rows.X, rows.y, "y")
+        return canvas.figure_of(ax)
+
+    def pruning_path(self, leaf_penalty: float) -> Figure:
+        ax = canvas.axes(None)
+        curves.draw_pruning(ax, self.tree, leaf_penalty)
+        return canvas.figure_of(ax)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}%"

@@ -1,0 +1,124 @@
+"""Error against a tree's size: by depth, and along the pruning path."""
+
+import heapq
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from treeproof.backends.tree import Tree
+from treeproof.plots import canvas
+from treeproof.reference.losses import TIE
+from treeproof.reference.problem import Array, Task
+
+ERROR_NAMES = {"classification": "error rate", "regression": "mean squared error"}
+
+
+class Subtree(NamedTuple):
+    leaf_penalty: float
+    """The least λ at which pruning gives this subtree."""
+    leaves: int
+    error: float
+
+
+def training_error(tree: Tree) -> float:
+    return float(tree.error[tree.branches == 0].sum() / tree.rows[0])
+
+
+def pruning_path(tree: Tree) -> list[Subtree]:
+    """The subtrees that pruning gives as λ rises, from the largest to one leaf.
+
+    Each node has a heap of the cuts below it, dearest first: (−λ, added error, leaves saved). The
+    node's own cut takes in those that would come no earlier than it does.
+    """
+    errors, first_child = (tree.error / tree.rows[0]).tolist(), tree.first_child.tolist()
+    cuts: dict[int, list[tuple[float, float, int]]] = {}
+    for node in reversed(np.flatnonzero(tree.branches).tolist()):
+        children = range(first_child[node], first_child[node + 1])
+        *smaller, heap = sorted((cuts.pop(child, []) for child in children), key=len)
+        for cut in (cut for other in smaller for cut in other):
+            heapq.heappush(heap, cut)
+        added = errors[node] - sum(errors[child] for child in children)
+        added, saved = added if added > TIE * errors[node] else 0.0, len(children) - 1
+        while heap and -heap[0][0] >= added / saved:
+            _, more_added, more_saved = heapq.heappop(heap)
+            added, saved = added + more_added, saved + more_saved
+        heapq.heappush(heap, (-added / saved, added, saved))
+        cuts[node] = heap
+
+    path = [Subtree(0.0, tree.n_leaves, training_error(tree))]
+    for negated, added, saved in sorted(cuts.get(0, []), reverse=True):
+        last = path.pop() if -negated <= path[-1].leaf_penalty * (1 + TIE) else path[-1]
+        path.append(Subtree(abs(negated), last.leaves - saved, last.error + added))
+    return path
+
+
+def draw_pruning(ax: Axes, tree: Tree, leaf_penalty: float | None) -> None:
+    task: Task = "regression" if tree.value.ndim == 1 else "classification"
+    path = pruning_path(tree)
+    starts, leaves, errors = map(np.array, zip(*path, strict=True))
+    visible = errors - errors[0] > np.ptp(errors) / 1000
+    marks = [penalty for penalty in (*starts[visible], leaf_penalty) if penalty] or [0.01]
+    low, high = min(marks) / 2.5, max(marks) * 2.5
+    edges = np.append(starts.clip(min=low), high)
+    ax.stairs(errors, edges, baseline=None, color=canvas.BLUE, linewidth=2)
+
+    _count_leaves(ax, edges, leaves, errors)
+    if leaf_penalty:
+        kept = path[int(np.searchsorted(starts, leaf_penalty * (1 + TIE))) - 1]
+        legend = f"λ = {leaf_penalty:g} keeps {kept.leaves:,}"
+        ax.axvline(leaf_penalty, color=canvas.ORANGE, linestyle="--", linewidth=1, label=legend)
+        ax.legend(loc="upper left", frameon=False)
+    ax.margins(y=0.12)
+    ax.set(xscale="log", xlim=(low, high), ylabel=f"training {ERROR_NAMES[task]}")
+    ax.set_xlabel("λ, the price of a leaf (numbers count the leaves kept)")
+
+
+def _count_leaves(ax: Axes, edges: Array, leaves: Array, errors: Array) -> None:
+    """Write over the right end of each step that is clear of the last one written on."""
+    ends = np.log(edges[1:] / edges[0]) / np.log(edges[-1] / edges[0])
+    free = 1.0
+    for step in reversed(range(len(leaves))):
+        text = str(leaves[step])
+        if 0.02 * len(text) < ends[step] <= free:
+            corner = edges[step + 1], errors[step]
+            ax.annotate(text, corner, (-3, 3), textcoords="offset points", ha="right", size=8)
+            free = ends[step] - 0.015 * (len(text) + 1)
+
+
+def draw_depths(
+    ax: Axes, errors: Mapping[int, tuple[float, float]], held_out_name: str, task: Task
+) -> None:
+    """A good fit is from the first to the last depth with the lowest held-out error."""
+    depths = np.array(sorted(errors))
+    training, held_out = np.array([errors[depth] for depth in depths]).T
+    best = np.flatnonzero(held_out <= held_out.min() * (1 + TIE))
+    edges = np.concatenate([[depths[0] - 0.5], (depths[1:] + depths[:-1]) / 2, [depths[-1] + 0.5]])
+    zones = {
+        "underfit": (edges[0], edges[best[0]], "#e6b800"),
+        "good fit": (edges[best[0]], edges[best[-1] + 1], canvas.GREEN),
+        "overfit": (edges[best[-1] + 1], edges[-1], "#cc79a7"),
+    }
+    ax.plot(depths, training, "o-", color=canvas.BLUE, markersize=4, label="training")
+    ax.plot(depths, held_out, "s-", color=canvas.ORANGE, markersize=4, label=held_out_name)
+    for name, (start, stop, colour) in zones.items():
+        if start < stop:
+            ax.axvspan(start, stop, color=colour, alpha=0.16, linewidth=0)
+            narrow = stop - start < 0.15 * np.ptp(edges)
+            ax.text(
+                (start + stop) / 2,
+                0.98,
+                name,
+                transform=ax.get_xaxis_transform(),
+                rotation=90 * narrow,
+                ha="center",
+                va="top",
+                size=9,
+            )
+    ax.margins(y=0.12)
+    ax.set(xlim=edges[[0, -1]], xlabel="maximum depth", ylabel=ERROR_NAMES[task])
+    ax.set_ylim(bottom=max(ax.get_ylim()[0], -0.03 * ax.get_ylim()[1]))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0)
