@@ -1,0 +1,151 @@
+"""What the reached code says about the kind of tree that it is."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from .statements import last_name, walk
+
+CLASSIFYING = {"gini", "entropy", "bincount", "majority", "misclassification"}
+REGRESSING = {"mse", "variance", "var", "rss", "sse", "ssr", "regression", "regressor", "squared"}
+AVERAGING = {"mean", "average", "avg"}
+THRESHOLDS = {"threshold", "thresholds", "thresh", "thr", "cut", "cutoff", "midpoint", "pivot"}
+NOT_A_FEATURE = {
+    *("gain", "ig", "depth", "len", "count", "counts", "entropy", "gini", "impurity", "error"),
+    *("score", "samples", "size", "shape", "purity", "epsilon", "loss", "votes", "prob"),
+}
+CATEGORIES = {"categorical", "category", "discrete", "nominal", "continuous", "numeric", "cat"}
+FRAMES = {"iloc", "loc", "columns", "iterrows", "itertuples", "dtypes", "groupby", "value_counts"}
+TWO_LABELS = (["no", "yes"], ["No", "Yes"], ["NO", "YES"], ["n", "y"], ["N", "Y"], ["-", "+"])
+ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+
+
+def words_of(name: str) -> list[str]:
+    """`maxDepth` and `max_depth` both give max, depth."""
+    return [
+        word.lower() for word in re.findall(r"(?i:id3|c4_?5)|[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
+    ]
+
+
+def names_in(nodes: Iterable[ast.AST]) -> set[str]:
+    fields = ("id", "attr", "arg", "name")
+    found = {getattr(node, field, None) for node in nodes for field in fields}
+    return {name for name in found if isinstance(name, str)}
+
+
+def words_in(node: ast.AST) -> set[str]:
+    nodes = list(walk([node]))
+    return {word for name in names_in(nodes) | texts_in(nodes) for word in words_of(name)}
+
+
+def texts_in(nodes: Iterable[ast.AST]) -> set[str]:
+    """The string constants that are short enough to be options or keys."""
+    values = (node.value for node in nodes if isinstance(node, ast.Constant))
+    return {value for value in values if isinstance(value, str) and len(value) < 25}
+
+
+class Evidence:
+    def __init__(self, nodes: list[ast.AST], predicting: list[ast.AST]) -> None:
+        """`nodes` is all of the reached code, and `predicting` what a prediction reaches."""
+        self.nodes = nodes
+        self._predicting = predicting
+        self.names = names_in(nodes)
+        self.texts = texts_in(nodes)
+        spoken = self.names | {text for text in self.texts if " " not in text}
+        self.words = {word for name in spoken for word in words_of(name)}
+
+    @property
+    def tasks(self) -> list[str]:
+        classifies = bool(self.words & CLASSIFYING)
+        regresses = bool(self.words & REGRESSING and (self.words & AVERAGING or not classifies))
+        return ["classification"] * classifies + ["regression"] * regresses
+
+    @cached_property
+    def has_thresholds(self) -> bool:
+        for sides in _comparisons(self._predicting, ORDERINGS):
+            if _may_be_a_split(sides) and any(isinstance(s, ast.Subscript) for s in sides):
+                return True
+        return any(
+            _may_be_a_split(sides) and any(words_in(side) & THRESHOLDS for side in sides)
+            for sides in _comparisons(self.nodes, ORDERINGS)
+        )
+
+    @property
+    def tells_categories_apart(self) -> bool:
+        """Whether it treats a column of categories otherwise than a column of numbers."""
+        for node in self.nodes:
+            if isinstance(node, (ast.If, ast.IfExp)):
+                words = words_in(node.test)
+                by_type = words & {"isinstance", "type", "dtype", "dtypes"}
+                if words & CATEGORIES or (by_type and self._splits_by_equality(node)):
+                    return True
+        return False
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether it sends the value 0 one way and 1 the other."""
+        tested = any(
+            isinstance(left, ast.Subscript)
+            and isinstance(right, ast.Constant)
+            and type(right.value) is int
+            and not words_in(left) & NOT_A_FEATURE
+            for left, right in _comparisons(self.nodes, (ast.Eq,))
+        )
+        return tested and {"left", "right"} <= self.words
+
+    @property
+    def fixed_labels(self) -> list[str] | list[int] | None:
+        """The two labels that are written into the code, if it has such a pair."""
+        compared = [side for sides in _comparisons(self.nodes, (ast.Eq,)) for side in sides]
+        for pair in TWO_LABELS:
+            if set(pair) & texts_in(compared) and set(pair) <= self.texts:
+                return pair
+        negative = any(isinstance(side, ast.UnaryOp) for side in compared)
+        positive = any(isinstance(getattr(side, "op", None), ast.UAdd) for side in compared)
+        return [-1, 1] if negative and (positive or self.is_binary) else None
+
+    @property
+    def uses_frames(self) -> bool:
+        return bool(self.names & FRAMES)
+
+    @property
+    def uses_numpy(self) -> bool:
+        return bool(self.names & {"np", "numpy", "shape"})
+
+    def counts_up(self, name: str) -> bool:
+        """Whether `name` is the depth reached so far, and not a limit."""
+        steps = {
+            type(node.op)
+            for node in self.nodes
+            if isinstance(node, (ast.BinOp, ast.AugAssign))
+            and last_name(node.left if isinstance(node, ast.BinOp) else node.target) == name
+        }
+        return ast.Add in steps and ast.Sub not in steps
+
+    def _splits_by_equality(self, branch: ast.If | ast.IfExp) -> bool:
+        arms = [branch.body, branch.orelse]
+        inside = list(walk(n for arm in arms for n in (arm if isinstance(arm, list) else [arm])))
+        return all(
+            any(map(_may_be_a_split, _comparisons(inside, operators)))
+            for operators in (ORDERINGS, (ast.Eq,))
+        )
+
+
+def _comparisons(
+    nodes: Iterable[ast.AST], operators: tuple[type, ...]
+) -> list[tuple[ast.expr, ast.expr]]:
+    return [
+        (node.left, node.comparators[0])
+        for node in nodes
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], operators)
+    ]
+
+
+def _may_be_a_split(sides: tuple[ast.expr, ast.expr]) -> bool:
+    return not any(
+        isinstance(side, (ast.Constant, ast.UnaryOp)) or words_in(side) & NOT_A_FEATURE
+        for side in sides
+    )

@@ -1,0 +1,148 @@
+"""What one top-level statement defines, and what it needs."""
+
+from __future__ import annotations
+
+import __future__
+
+import ast
+import copy
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from types import CodeType
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
+LOOPS = (ast.For, ast.While)
+MUTATORS = {"append", "extend", "update", "add", "insert", "remove", "setdefault"}
+
+
+class Statement:
+    def __init__(self, node: ast.stmt, label: str, guarded: bool = False) -> None:
+        self.node = node
+        self.label = label
+        self.guarded = guarded
+        """Whether it stands under `if __name__ == "__main__"`."""
+
+    @cached_property
+    def code(self) -> CodeType:
+        # Annotations stay unevaluated: many name what is absent, or need a newer Python.
+        flags = __future__.annotations.compiler_flag
+        return compile(ast.Module([self.node], []), self.label, "exec", flags, dont_inherit=True)
+
+    @cached_property
+    def binds(self) -> set[str]:
+        return {name for node in in_scope(self.node) for name in _bound_by(node)}
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The names whose values it alters in place, as in `Tree.fit = fit`."""
+        altered = (_altered_by(node) for node in in_scope(self.node))
+        return {name for name in map(_root_name, altered) if name}
+
+    @cached_property
+    def mentions(self) -> set[str]:
+        return {node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)}
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, DEFINITIONS)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, IMPORTS)
+
+    @cached_property
+    def is_literal(self) -> bool:
+        """Whether it is an assignment that calls nothing."""
+        calls = any(isinstance(node, ast.Call) for node in in_scope(self.node))
+        return isinstance(self.node, ASSIGNMENTS) and not calls
+
+
+def statements_of(node: ast.stmt, label: str, guarded: bool = False) -> Iterator[Statement]:
+    """One import a name, so that an absent package does not take the others with it."""
+    if isinstance(node, ast.If) and _is_main_guard(node.test):
+        for inner in node.body:
+            yield from statements_of(inner, label, guarded=True)
+    elif isinstance(node, IMPORTS):
+        if getattr(node, "module", None) != "__future__":
+            for alias in node.names:
+                single = copy.copy(node)
+                single.names = [alias]
+                yield Statement(single, label, guarded)
+    elif not isinstance(node, ast.Pass) and not is_docstring(node):
+        yield Statement(node, label, guarded)
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def is_unwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """Whether the body is still a starter's."""
+    body = [node for node in function.body if not is_docstring(node)]
+    return all(isinstance(node, (ast.Pass, ast.Raise)) for node in body)
+
+
+def bound_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def last_name(node: ast.AST) -> str:
+    """`fit` for `fit`, `model.fit` and `model.fit(X, y)`."""
+    if isinstance(node, ast.Call):
+        return last_name(node.func)
+    return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """Every node that runs: no annotation and no docstring."""
+    pending = list(nodes)
+    while pending:
+        node = pending.pop()
+        yield node
+        for field, value in ast.iter_fields(node):
+            if field not in ("annotation", "returns", "ctx"):
+                for child in value if isinstance(value, list) else [value]:
+                    if isinstance(child, ast.AST) and not is_docstring(child):
+                        pending.append(child)
+
+
+def in_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes that run with `node` itself, not those in the functions that it defines."""
+    yield node
+    if not isinstance(node, (*DEFINITIONS, ast.Lambda)):
+        for child in ast.iter_child_nodes(node):
+            if not (isinstance(node, ast.comprehension) and child is node.target):
+                yield from in_scope(child)
+
+
+def _bound_by(node: ast.AST) -> list[str]:
+    if isinstance(node, DEFINITIONS):
+        return [node.name]
+    if isinstance(node, ast.alias):
+        return [bound_name(node)]
+    return [node.id] if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else []
+
+
+def _altered_by(node: ast.AST) -> ast.AST | None:
+    if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+        return node
+    if isinstance(node, ast.Call) and last_name(node) == "setattr" and node.args:
+        return node.args[0]
+    if isinstance(node, ast.Call) and last_name(node) in MUTATORS:
+        return node.func
+    return None
+
+
+def _root_name(node: ast.AST | None) -> str | None:
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def _is_main_guard(test: ast.expr) -> bool:
+    return any(
+        isinstance(node, ast.Constant) and node.value == "__main__" for node in ast.walk(test)
+    )
