@@ -1,0 +1,1 @@
+"""Grading a class: from a course platform's download to its gradebook."""

@@ -1,0 +1,46 @@
+"""`grades.csv`: a row for each student."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from treeproof.grading.grade import Grade
+from treeproof.reports.figures import points_text, required_parts
+from treeproof.rubric.model import Part
+
+_COLUMNS = ("student", "score", "max_score", "verdict", "name", "id", "late", "review")
+_REMARKS = ("adjustment", "reason", "note")
+
+
+def grades_csv(grades: Sequence[Grade]) -> str:
+    parts = required_parts(grades[0].result)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*_COLUMNS, *_REMARKS, *(f"{id} {variant}" for id, variant in parts)])
+    writer.writerows(_row(grade, parts) for grade in grades)
+    return text.getvalue()
+
+
+def _row(grade: Grade, parts: Sequence[Part]) -> list[str]:
+    student, result = grade.student, grade.result
+    points = {(clause.id, clause.variant): clause.points for clause in result.clauses}
+    return [
+        _as_text(student.key),
+        points_text(result.score),
+        points_text(result.max_score),
+        result.verdict,
+        _as_text(student.name),
+        _as_text(next(filter(None, student.ids.values()), "")),
+        "yes" if student.late else "",
+        "yes" if grade.needs_review else "",
+        points_text(grade.adjustment) if grade.adjustment else "",
+        _as_text(grade.reason),
+        _as_text(" ".join(filter(None, [result.error, *student.notes]))),
+        *(points_text(points[part]) for part in parts),
+    ]
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, and a terminal a control code."""
+    line = "".join(char if char.isprintable() else " " for char in text).strip()
+    return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line

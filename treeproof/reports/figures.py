@@ -1,0 +1,15 @@
+"""Points and counts, as the pages and the spreadsheet write them."""
+
+from treeproof.result import Result
+
+
+def points_text(points: float) -> str:
+    return f"{points + 0.0:.6f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def required_parts(result: Result) -> list[tuple[str, str]]:
+    return [(clause.id, clause.variant) for clause in result.clauses if clause.required]
