@@ -1,7 +1,8 @@
 """How long each request may take.
 
-A request gets ample time until one of its kind is lost to a hang or a death. The later ones then
-get what that kind has been seen to need, so that every case is still asked, and cheaply. Times are
+Requests are grouped in kinds: a task with its sort of columns, or a function. A kind gets ample
+time until one of its requests is lost to a hang or a death. Later ones get less, down to a margin
+over what that kind has been seen to need, so that every case is still asked, and cheaply. Times are
 multiples of `Limits.cpu_seconds`, so one setting scales them all.
 """
 
@@ -10,28 +11,32 @@ from dataclasses import dataclass
 
 ORDINARY_ROWS = 24
 SMALLEST_SIZE = 0.4
+FEWEST_ROWS = 4
 
 LOADING = 4
 FIRST_IMPORTS = 1
-UNPROVEN = 0.25
-"""For a kind that has been lost and never answered."""
 SHORTEST = 0.05
 MARGIN = 10
 """Times the slowest answer so far."""
 
-UNPROVEN_TRIES = 8
+# A kind is unproven until it has answered once. These bound the cost of one that never does.
+RETRY = 0.25
+KIND_TRIES = 8
+KIND_BUDGET = 0.6
 UNPROVEN_BUDGET = 3.4
-"""Once kinds that never answer have cost this much, each new kind gets one short try."""
 LAST_TRY = 0.2
-UNPROVEN_CEILING = 5.2
-TOTAL_CEILING = 30
+"""Past the budget, each kind that has not been tried still gets this."""
+UNPROVEN_CEILING = 5.0
+
+LOST_CEILING = 30
+GRADING_CEILING = 120
 
 
 @dataclass
 class History:
     """What the requests of one kind have cost, in seconds."""
 
-    answered: bool = False
+    proven: bool = False
     first: float | None = None
     """The first reply's time. It includes lazy imports, which come again after a restart."""
     pace: float = 0.0
@@ -45,11 +50,15 @@ def size(rows: int) -> float:
 
 
 class Allowance:
-    def __init__(self, cpu_seconds: float) -> None:
+    def __init__(self, cpu_seconds: float, capped: bool = False) -> None:
+        """`capped` also bounds the sum of the requests that are answered in time."""
         self._unit = cpu_seconds
+        self._capped = capped
         self._kinds: defaultdict[str, History] = defaultdict(History)
         self._warm: set[str] = set()
         self._load_seconds = 0.0
+        self._lost = 0.0
+        self._used = 0.0
 
     @property
     def loading(self) -> float:
@@ -57,48 +66,58 @@ class Allowance:
 
     def seconds(self, kind: str, rows: int) -> float:
         """The limit for this request, or 0 if it is no longer worth asking."""
+        if self._lost >= LOST_CEILING * self._unit:
+            return 0.0
+        if self._capped and self._used >= GRADING_CEILING * self._unit:
+            return 0.0
         history = self._kinds[kind]
-        if sum(other.lost for other in self._kinds.values()) >= TOTAL_CEILING * self._unit:
-            return 0.0
-        if not history.answered:
-            return self._unproven(history, rows)
-        limit = self._unit * size(rows)
-        if history.faults:
-            shortest = SHORTEST * self._unit * max(size(rows), 1)
-            limit = min(limit, max(shortest, MARGIN * history.pace * size(rows)))
-        return limit if kind in self._warm else limit + 2 * (history.first or 0)
-
-    def _unproven(self, history: History, rows: int) -> float:
-        spent = self._load_seconds + sum(
-            other.lost for other in self._kinds.values() if not other.answered
+        imports = 0.0 if kind in self._warm else 2 * (history.first or 0.0)
+        if not history.proven:
+            return self._unproven(history, rows, imports)
+        ample = self._unit * size(rows)
+        enough = max(
+            ample * 0.5**history.faults,
+            SHORTEST * self._unit * max(size(rows), 1),
+            MARGIN * history.pace * size(rows),
         )
-        left = UNPROVEN_BUDGET * self._unit - spent
+        return min(ample, enough) + imports
+
+    def _unproven(self, history: History, rows: int, imports: float) -> float:
+        lost = sum(other.lost for other in self._kinds.values() if not other.proven)
+        left = UNPROVEN_BUDGET * self._unit - self._load_seconds - lost
+        last_try = LAST_TRY * self._unit
         if history.faults:
-            if history.faults >= UNPROVEN_TRIES or left < LAST_TRY * self._unit:
+            hopeless = history.faults >= KIND_TRIES and history.lost >= KIND_BUDGET * self._unit
+            if hopeless or left < last_try:
                 return 0.0
-            return min(UNPROVEN * self._unit * size(rows) + 2 * (history.first or 0), left)
+            return min(RETRY * self._unit * size(rows) + imports, left)
         ample = (size(rows) + FIRST_IMPORTS) * self._unit
-        if spent == self._load_seconds:
+        if lost < last_try:
             return min(ample, max(left, (1 + FIRST_IMPORTS) * self._unit))
-        if spent + self._load_seconds >= UNPROVEN_CEILING * self._unit:
+        if lost + 2 * self._load_seconds >= UNPROVEN_CEILING * self._unit:
             return 0.0
-        return max(min(ample, left / 3), LAST_TRY * self._unit)
+        return max(min(ample, left / 3), last_try)
 
     def loaded(self, seconds: float) -> None:
         self._load_seconds = seconds
         self._warm.clear()
 
-    def replied(self, kind: str, rows: int, seconds: float, complete: bool) -> None:
-        """A fit alone is not `complete`: the prediction may yet hang every time."""
+    def replied(self, kind: str, rows: int, seconds: float, proves: bool) -> None:
+        """A fit alone `proves` nothing: the prediction may yet hang every time."""
         history = self._kinds[kind]
-        history.answered |= complete
+        history.proven |= proves
         if history.first is None:
             history.first = seconds
         if kind in self._warm:
-            history.pace = max(history.pace, seconds / size(rows))
+            history.pace = max(history.pace, seconds * ORDINARY_ROWS / max(rows, FEWEST_ROWS))
         self._warm.add(kind)
+        self._used += seconds
+
+    def crashed(self, kind: str, seconds: float) -> None:
+        """Endless recursion is a hang that ends in an exception."""
+        self._kinds[kind].lost += seconds
+        self._lost += seconds
 
     def lost(self, kind: str, seconds: float) -> None:
-        history = self._kinds[kind]
-        history.faults += 1
-        history.lost += seconds + self._load_seconds
+        self._kinds[kind].faults += 1
+        self.crashed(kind, seconds + self._load_seconds)

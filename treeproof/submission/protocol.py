@@ -5,8 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
-from treeproof.contract.vocabulary import EVERYTHING, PARAMS
-from treeproof.errors import unknown
+from treeproof.contract.vocabulary import PARAMS, unknown_word
 from treeproof.reference.problem import Params, Table
 
 Message = dict[str, Any]
@@ -87,9 +86,8 @@ def _plain(value: Any, field: str, depth: int) -> Any:
 
 def _hello(reply: Message, request: Message) -> Message:
     supports = [_text(word, "supports") for word in _list(reply.get("supports"), "supports")]
-    for word in supports:
-        if word not in EVERYTHING:
-            raise Nonsense(f'has a mistake in "supports". {unknown("word", word, EVERYTHING)}')
+    if mistake := unknown_word(supports):
+        raise Nonsense(f"has a mistake. {mistake}")
     notes = _list(reply.get("notes") or [], "notes")[:MOST_NOTES]
     return {
         "name": _text(reply.get("name"), "name"),

@@ -11,14 +11,14 @@ from treeproof.submission.conversation import Conversation
 from treeproof.submission.protocol import Message, fit_fields
 
 PREDICTIONS_PER_FITTED_ROW = 10
-GIVEN_UP = "Not run, because too many earlier cases hung or ended the program."
+GIVEN_UP = "Not run, because earlier cases used up its time by hanging, dying or running slowly."
 
 
 class RemoteBackend(Backend):
     def __init__(self, start: Callable[[], Conversation], limits: Limits, grading: bool) -> None:
         self._start = start
         self._grading = grading
-        self._allowance = Allowance(limits.cpu_seconds)
+        self._allowance = Allowance(limits.cpu_seconds, capped=grading)
         self._conversation: Conversation | None = None
         self._held: RemoteModel | None = None
         """The model that the child has now."""
@@ -104,8 +104,10 @@ class RemoteBackend(Backend):
         reply = self._conversation.exchange(request, self._allowance.seconds(kind, rows))
         if reply.get("kind") == "memory":
             raise Fault("memory", reply["error"], reply.get("where"))
-        complete = request["op"] != "fit" and "error" not in reply
-        self._allowance.replied(kind, rows, self._conversation.seconds, complete)
+        if "error" in reply:
+            self._allowance.crashed(kind, self._conversation.seconds)
+        else:
+            self._allowance.replied(kind, rows, self._conversation.seconds, request["op"] != "fit")
         return reply
 
     def _greet(self) -> Message:

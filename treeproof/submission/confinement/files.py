@@ -7,6 +7,7 @@ from landlockpy import AccessFS, Ruleset, Scope
 
 from treeproof.submission.confinement.access import Access
 
+SCOPES = Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET
 READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 READ_FOLDER = READ_FILE | AccessFS.READ_DIR
 DISCARD = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
@@ -25,7 +26,7 @@ WRITE_FOLDER = (
 
 def rules(access: Access, scratch: str) -> Ruleset:
     """For the child to enforce on itself. Rights that an older kernel lacks are left to seccomp."""
-    ruleset = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+    ruleset = Ruleset(scoped=SCOPES)
     ruleset.allow_path(scratch, WRITE_FOLDER)
     ruleset.allow_path(os.devnull, DISCARD)
     grants = [(path, AccessFS.READ_DIR) for path in access.listable]

@@ -7,6 +7,9 @@ import importlib
 import os
 import sys
 from contextlib import suppress
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec, PathFinder
+from typing import NoReturn
 
 PACKAGES = {
     "numpy": ("numpy", "numpy.random"),
@@ -16,7 +19,7 @@ PACKAGES = {
 STATUSES = {package: 101 + number for number, package in enumerate(PACKAGES)}
 
 
-class Preloader:
+class Preloader(Loader):
     """In a child that is loading, also an import hook: it exits to ask the server for a package."""
 
     def __init__(self) -> None:
@@ -42,6 +45,14 @@ class Preloader:
     def stop_listening(self) -> None:
         self._waiting.clear()
 
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name in self._waiting:
-            os._exit(self._waiting[name])
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name) if name in self._waiting else None
+        if spec and spec.origin:
+            spec.loader = self  # Asking whether a package is there must not load it.
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> NoReturn:
+        os._exit(STATUSES[spec.name])
+
+    def exec_module(self, module: object) -> None:
+        """Never reached, but Python asks a loader for both."""

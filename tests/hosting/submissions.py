@@ -1,0 +1,59 @@
+"""A submission that behaves, except on a marked table, where it runs the test's own lines."""
+
+import sys
+import textwrap
+
+import numpy as np
+import pytest
+
+from treeproof.contract import Fault, Params, Table
+from treeproof.submission.confinement.support import obstacle
+
+confined = pytest.mark.skipif(obstacle() is not None, reason=str(obstacle()))
+linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has the fork server.")
+
+MARK = 666.0
+PLAIN = Table(np.array([[1.0], [2.0]]), np.array([1, 1]), "classification", (False,))
+MARKED = Table(np.array([[MARK], [2.0]]), np.array([1, 1]), "classification", (False,))
+
+SOURCE = """\
+import os, sys, time
+{top}
+
+class DecisionTree:
+    def __init__(self, max_depth=3):
+        self.max_depth = max_depth
+
+    def fit(self, X, y):
+        self.answer = y[0]
+        if X[0][0] == {mark}:
+{fit}
+
+    def predict(self, X):
+        if X[-1][0] == {mark}:
+{predict}
+        return [self.answer for row in X]
+"""
+
+
+def write(folder, fit="pass", predict="pass", top=""):
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / "learner.py"
+    path.write_text(SOURCE.format(top=top, mark=MARK, fit=_nest(fit), predict=_nest(predict)))
+    return path
+
+
+def _nest(lines):
+    return textwrap.indent(textwrap.dedent(lines), " " * 12)
+
+
+def answer(backend, table=MARKED):
+    return backend.fit(table, Params()).predict(PLAIN.X)[0]
+
+
+def fault_of(backend):
+    """The marked table's fault, which must cost no other case."""
+    with pytest.raises(Fault) as caught:
+        answer(backend)
+    assert answer(backend, PLAIN) == 1
+    return caught.value
