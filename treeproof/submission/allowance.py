@@ -6,6 +6,8 @@ over what that kind has been seen to need, so that every case is still asked, an
 multiples of `Limits.cpu_seconds`, so one setting scales them all.
 """
 
+import math
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -50,10 +52,13 @@ def size(rows: int) -> float:
 
 
 class Allowance:
-    def __init__(self, cpu_seconds: float, capped: bool = False) -> None:
+    def __init__(
+        self, cpu_seconds: float, capped: bool = False, deadline: float = math.inf
+    ) -> None:
         """`capped` also bounds the sum of the requests that are answered in time."""
         self._unit = cpu_seconds
         self._capped = capped
+        self._deadline = deadline
         self._kinds: defaultdict[str, History] = defaultdict(History)
         self._warm: set[str] = set()
         self._load_seconds = 0.0
@@ -66,7 +71,7 @@ class Allowance:
 
     def seconds(self, kind: str, rows: int) -> float:
         """The limit for this request, or 0 if it is no longer worth asking."""
-        if self._lost >= LOST_CEILING * self._unit:
+        if self._lost >= LOST_CEILING * self._unit or time.monotonic() > self._deadline:
             return 0.0
         if self._capped and self._used >= GRADING_CEILING * self._unit:
             return 0.0

@@ -25,11 +25,12 @@ QUOTED = 200
 
 
 class Conversation:
-    def __init__(self, child: Child, limits: Limits, quote: bool) -> None:
+    def __init__(self, child: Child, limits: Limits, quote: bool, deadline: float) -> None:
         """`quote` adds the exchange to each fault, for those who wrote their own end of it."""
         self._child = child
         self._limits = limits
         self._quote = quote
+        self._deadline = deadline
         self._selector = selectors.DefaultSelector()
         self._selector.register(child.wire, selectors.EVENT_READ)
         child.wire.setblocking(False)
@@ -115,7 +116,8 @@ class Conversation:
         self._mind_disk(op)
         if meter.holds_more_than(self._limits.memory_mb + INTERPRETER_MB):
             raise self._fault("memory", f"{_doing(op)} took over {self._limits.memory_mb} MB")
-        if meter.cpu + meter.asleep > limit or wall > WALL_FACTOR * limit + WALL_EXTRA_SECONDS:
+        late = wall > WALL_FACTOR * limit + WALL_EXTRA_SECONDS or time.monotonic() > self._deadline
+        if late or meter.cpu + meter.asleep > limit:
             state = "waiting for something" if meter.asleep > meter.cpu else "running"
             raise self._fault("timeout", f"{_doing(op)} was still {state} at the time limit")
         return meter

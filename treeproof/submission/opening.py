@@ -3,6 +3,7 @@
 Importing this module loads no NumPy, so that `warm_up` can come before a command's slow imports.
 """
 
+import math
 import os
 import shlex
 import sys
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from treeproof.errors import UsageError
 from treeproof.limits import Limits
 from treeproof.submission import forking, interpreter
+from treeproof.submission.allowance import Allowance
 from treeproof.submission.child import Child, SpawnedChild
 from treeproof.submission.confinement import support
 from treeproof.submission.confinement.access import access_for
@@ -46,12 +48,13 @@ def open_submission(
     confinement: Confinement = "best_effort",
     grading: bool = False,
     user: str | None = None,
+    deadline: float = math.inf,
 ) -> Iterator["Backend"]:
     """Load a file or a folder in a child process, or raise Unloadable.
 
     `interface` is a rubric's table of that name, and `folder` the rubric's folder. When `grading`,
     a file cannot read its neighbours, and a fit that delegates is a Fault. On Linux, root may name
-    another `user` to run as.
+    another `user` to run as. Once `time.monotonic()` passes `deadline`, every request is a Fault.
     """
     if confinement == "required" and (obstacle := support.obstacle()):
         raise UsageError(obstacle)
@@ -76,7 +79,7 @@ def open_submission(
         return SpawnedChild(command, environment, scratches.enter_context(scratch))
 
     start = fork if CAN_FORK else spawn
-    with ExitStack() as scratches, _backend(start, limits, grading=grading) as backend:
+    with ExitStack() as scratches, _backend(start, limits, grading, deadline) as backend:
         yield backend
 
 
@@ -111,12 +114,19 @@ def _words(command: str | Sequence[str]) -> list[str]:
 
 @contextmanager
 def _backend(
-    start: Callable[[], Child], limits: Limits, grading: bool = False, quote: bool = False
+    start: Callable[[], Child],
+    limits: Limits,
+    grading: bool = False,
+    deadline: float = math.inf,
+    quote: bool = False,
 ) -> Iterator["Backend"]:
     from treeproof.submission.conversation import Conversation
     from treeproof.submission.remote import RemoteBackend
 
-    backend = RemoteBackend(lambda: Conversation(start(), limits, quote), limits, grading)
+    allowance = Allowance(limits.cpu_seconds, grading, deadline)
+    backend = RemoteBackend(
+        lambda: Conversation(start(), limits, quote, deadline), allowance, grading
+    )
     with closing(backend):
         backend.load()
         yield backend

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, cast, get_args
 
 from treeproof.contract.backend import Backend, Fault, Model, Obstacle, Unloadable
-from treeproof.limits import Limits
 from treeproof.reference.problem import Array, Params, Table
 from treeproof.submission.allowance import Allowance
 from treeproof.submission.conversation import Conversation
@@ -15,10 +14,12 @@ GIVEN_UP = "Not run, because earlier cases used up its time by hanging, dying or
 
 
 class RemoteBackend(Backend):
-    def __init__(self, start: Callable[[], Conversation], limits: Limits, grading: bool) -> None:
+    def __init__(
+        self, start: Callable[[], Conversation], allowance: Allowance, grading: bool
+    ) -> None:
         self._start = start
         self._grading = grading
-        self._allowance = Allowance(limits.cpu_seconds, capped=grading)
+        self._allowance = allowance
         self._conversation: Conversation | None = None
         self._held: RemoteModel | None = None
         """The model that the child has now."""
