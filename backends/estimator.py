@@ -1,0 +1,131 @@
+"""Any class with scikit-learn's interface, behind the contract."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from treeproof.contract import Array, Backend, Model, Params, Table
+
+KEYWORDS = {
+    "max_depth": "max_depth",
+    "min_samples_split": "min_samples_split",
+    "min_samples_leaf": "min_samples_leaf",
+    "min_impurity_decrease": "min_gain",
+    "min_gain": "min_gain",
+    "leaf_penalty": "leaf_penalty",
+}
+"""The field of `Params` that each constructor keyword takes."""
+
+METHODS = {"get_n_leaves": "leaves", "get_depth": "depth"}
+
+
+@dataclass
+class EstimatorModel(Model):
+    estimator: Any
+
+    def predict(self, X: Array) -> Array:
+        return np.asarray(self.estimator.predict(X))
+
+    def predict_proba(self, X: Array) -> Array:
+        shares = np.asarray(self.estimator.predict_proba(X))
+        classes = getattr(self.estimator, "classes_", None)
+        return shares if classes is None else shares[:, np.argsort(classes)]
+
+    def n_leaves(self) -> int:
+        return int(self.estimator.get_n_leaves())
+
+    def depth(self) -> int:
+        return int(self.estimator.get_depth())
+
+
+class BaseEstimatorBackend(Backend):
+    """Subclass this to import the classes late, or to offer more than `EstimatorBackend` finds."""
+
+    fixed: Mapping[str, Any] = {}
+    """Keywords for every constructor call."""
+    model: type[EstimatorModel] = EstimatorModel
+
+    @abstractmethod
+    def learner(self, task: str) -> type: ...
+
+    def fit(self, table: Table, params: Params) -> EstimatorModel:
+        estimator = self.learner(table.task)(**self._keywords(table, params))
+        return self.refit(self.model(estimator), table, params)
+
+    def refit(self, model: Model, table: Table, params: Params) -> EstimatorModel:
+        assert isinstance(model, EstimatorModel)
+        model.estimator.fit(table.X, table.y)
+        return model
+
+    def snippet(self, table: Table, params: Params, X: Array, probabilities: bool) -> str:
+        learner = self.learner(table.task)
+        keywords = ", ".join(f"{k}={v!r}" for k, v in self._keywords(table, params).items())
+        method = "predict_proba" if probabilities else "predict"
+        return (
+            "import numpy as np\n"
+            f"from {learner.__module__} import {learner.__name__}\n\n"
+            f"model = {learner.__name__}({keywords})\n"
+            f"model.fit(np.array({table.X.tolist()}), np.array({table.y.tolist()}))\n"
+            f"got = np.asarray(model.{method}(np.array({X.tolist()}))).tolist()\n"
+        )
+
+    def _keywords(self, table: Table, params: Params) -> dict[str, Any]:
+        keywords = {
+            keyword: getattr(params, field)
+            for keyword, field in _settable(self.learner(table.task)).items()
+            if field in self.supports
+        }
+        # Not every class takes None for no limit, and its default may be a limit.
+        if "max_depth" in keywords and params.max_depth is None:
+            keywords["max_depth"] = sum(table.X.shape)
+        if params.criterion in self.supports:
+            keywords["criterion"] = params.criterion
+        return {**keywords, **self.fixed}
+
+
+class EstimatorBackend(BaseEstimatorBackend):
+    """Registers a classifier, a regressor or both, on numeric columns.
+
+    The limits come from the constructors' keywords, and the outputs from the methods, under
+    scikit-learn's names. Each of `criteria` is passed as `criterion`; without any, the default one
+    is inferred. Further keywords go to every constructor call, and are not varied.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        classifier: type | None = None,
+        regressor: type | None = None,
+        criteria: Collection[str] = (),
+        version: str = "",
+        **fixed: Any,
+    ) -> None:
+        offered = {"classification": classifier, "regression": regressor}
+        self._learners = {task: one for task, one in offered.items() if one is not None}
+        if not self._learners or not all(isinstance(one, type) for one in self._learners.values()):
+            raise TypeError(
+                f"EstimatorBackend({name!r}) needs a class, not an instance, as classifier= or "
+                "regressor=. Its constructor's settings can follow as keywords."
+            )
+        self.name, self.version, self.fixed = name, version, fixed
+        shared = set.intersection(*(_offered_by(one, fixed) for one in self._learners.values()))
+        self.supports = {"numeric", *self._learners, *criteria, *shared}
+        if hasattr(classifier, "predict_proba"):
+            self.supports.add("probabilities")
+
+    def learner(self, task: str) -> type:
+        return self._learners[task]
+
+
+def _settable(learner: type) -> dict[str, str]:
+    return {name: KEYWORDS[name] for name in signature(learner).parameters if name in KEYWORDS}
+
+
+def _offered_by(learner: type, fixed: Collection[str]) -> set[str]:
+    words = {field for keyword, field in _settable(learner).items() if keyword not in fixed}
+    return words | {word for method, word in METHODS.items() if hasattr(learner, method)}
