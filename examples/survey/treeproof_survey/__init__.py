@@ -1,0 +1,1 @@
+"""Adapters for the libraries of docs/survey.md, one plugin each."""
