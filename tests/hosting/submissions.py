@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,3 +58,25 @@ def fault_of(backend):
         answer(backend)
     assert answer(backend, PLAIN) == 1
     return caught.value
+
+
+def snapshot(folder):
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    return {path: (path.read_bytes(), path.stat().st_ctime_ns) for path in paths}
+
+
+CORRECT = Path(__file__).parents[2] / "examples" / "submissions" / "correct_tree.py"
+RUBRIC = """
+variants = ["numeric-classification"]
+limits = {cpu_seconds = 0.25, memory_mb = 100}
+points = {"leaf.majority" = 1, "split.best" = 2, "stop.exhausted" = 1, "stop.depth" = 1}
+"""
+HANG = "while True: pass"
+HANG_ON_IDENTICAL_ROWS = "while len(set(y)) > 1 and (X == X[0]).all(): pass"
+
+
+def correct_after(lines):
+    """The source of a correct tree that runs these lines at the start of each fit."""
+    head, fit, body = CORRECT.read_text().partition("    def fit(self, X, y):\n")
+    assert fit
+    return f"import ctypes, os, subprocess\n{head}{fit}        {lines}\n{body}"

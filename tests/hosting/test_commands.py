@@ -61,6 +61,8 @@ def test_only_declared_settings_are_sent_and_depth_is_a_number():
     ("command", "kind", "words"),
     [
         (saying("Loading package..."), "protocol", "received: Loading package..."),
+        (saying(""), "protocol", "received: (a blank line)"),
+        (program("print('{}', end='')"), "timeout", "end its reply with a newline, and flush?"),
         (saying("[1, 1]"), "protocol", "not a JSON object"),
         (saying('{"verdict": "pass"}'), "protocol", 'needs a list in "predictions"'),
         (saying('{"predictions": [1]}'), "protocol", "1 predictions for 2 rows"),
@@ -98,6 +100,13 @@ def test_delegation_is_a_note_outside_grading():
         backend.fit(PLAIN, Params())
         backend.fit(PLAIN, Params())
     assert backend.notes == ["fit hands the work to rpart. That fails when graded."]
+
+
+def test_a_program_may_tidy_up_at_the_end_of_its_input(tmp_path):
+    *python, source = program("pass")
+    with open_command([*python, f"{source}open(sys.argv[1], 'w')", str(tmp_path / "done")]):
+        pass
+    assert (tmp_path / "done").exists()
 
 
 def test_a_mistyped_word_suggests_the_right_one():

@@ -25,7 +25,7 @@ def test_another_python_needs_no_treeproof_and_gives_away_no_course_file(tmp_pat
     (tmp_path / "solution.py").write_text("")
     lines = f"assert sys.prefix == '{tmp_path}'; open('{tmp_path}/solution.py')"
     path = write(tmp_path / "class", lines)
-    with open_submission(path, python=tmp_path / "bin" / "python", grading=True) as backend:
+    with open_submission(path, python=tmp_path, grading=True) as backend:
         assert "PermissionError" in fault_of(backend).message
 
 

@@ -28,7 +28,7 @@ class Child(ABC):
     def end(self, leaving: bool = False) -> int:
         """Kill it and all that it started, and return its exit status, negative for a signal.
 
-        A child that is `leaving` has closed the wire, and gets a moment to exit by itself.
+        A child that is `leaving` meets the end of its input, and gets a moment to exit by itself.
         """
 
     def last_words(self) -> str:
@@ -73,7 +73,8 @@ class SpawnedChild(Child):
 
     def end(self, leaving: bool = False) -> int:
         if leaving:
-            with suppress(subprocess.TimeoutExpired):
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self.wire.shutdown(socket.SHUT_WR)
                 self._process.wait(EXIT_GRACE_SECONDS)
         _kill_family(self.pid)
         status = self._process.wait()

@@ -22,6 +22,7 @@ INTERPRETER_MB = 200
 REPLY_BYTES = 2**20
 REPLY_BYTES_PER_ROW = 4096
 QUOTED = 200
+UNFLUSHED = "Does it read one line at a time, end its reply with a newline, and flush?"
 
 
 class Conversation:
@@ -118,9 +119,13 @@ class Conversation:
             raise self._fault("memory", f"{_doing(op)} took over {self._limits.memory_mb} MB")
         late = wall > WALL_FACTOR * limit + WALL_EXTRA_SECONDS or time.monotonic() > self._deadline
         if late or meter.cpu + meter.asleep > limit:
-            state = "waiting for something" if meter.asleep > meter.cpu else "running"
-            raise self._fault("timeout", f"{_doing(op)} was still {state} at the time limit")
+            raise self._fault("timeout", self._stall(op, waiting=meter.asleep > meter.cpu))
         return meter
+
+    def _stall(self, op: str, waiting: bool) -> str:
+        state = "waiting for something" if waiting else "running"
+        hint = f" {UNFLUSHED}" if waiting and self._quote else ""
+        return f"{_doing(op)} was still {state} at the time limit.{hint}"
 
     def _mind_disk(self, op: str) -> None:
         if self._child.overfilled_disk():
@@ -135,7 +140,7 @@ class Conversation:
         lines = [problem if problem.endswith((".", "?")) else f"{problem}."]
         if self._quote or kind == "protocol":
             lines.append(f"sent:     {_excerpt(self._sent)}")
-            lines.append(f"received: {_excerpt(self._received) or '(nothing)'}")
+            lines.append(f"received: {_excerpt(self._received)}")
         if last_words := self._child.last_words():
             lines.append(f"stderr:   {last_words}")
         return Fault(kind, "\n".join(lines))
@@ -153,4 +158,6 @@ def _cause(status: int) -> str:
 
 def _excerpt(line: bytes | bytearray) -> str:
     text = line[:QUOTED].decode(errors="replace").strip().replace("\n", "\\n")
+    if not text:
+        return "(a blank line)" if line else "(nothing)"
     return f"{text}..." if len(line) > QUOTED else text

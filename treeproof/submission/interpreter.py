@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -35,7 +36,7 @@ def resolve(python: str | Path | None) -> str:
         return sys.executable
     try:
         answer = subprocess.run(
-            [os.path.expanduser(python), "-I", "-c", INTRODUCE],
+            [_program(os.path.expanduser(python)), "-I", "-c", INTRODUCE],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=ANSWER_SECONDS,
@@ -48,6 +49,12 @@ def resolve(python: str | Path | None) -> str:
     except (ValueError, TypeError, subprocess.TimeoutExpired):
         pass
     raise UsageError(f"{python} is not Python {OLDEST[0]}.{OLDEST[1]} or newer.")
+
+
+def _program(path: str) -> str:
+    """An environment's folder stands for its interpreter, as it does for pip."""
+    folders = (os.path.join(path, part) for part in ("bin", "Scripts", ""))
+    return shutil.which("python", path=os.pathsep.join(folders)) or path
 
 
 def worker_command(python: str, role: str, settings: Any) -> list[str]:

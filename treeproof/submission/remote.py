@@ -40,7 +40,7 @@ class RemoteBackend(Backend):
 
     def close(self) -> None:
         if self._conversation:
-            self._conversation.close()
+            self._conversation.close(leaving=True)
         self._conversation = self._held = None
 
     def fit(self, table: Table, params: Params) -> Model:

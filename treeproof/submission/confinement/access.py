@@ -38,6 +38,8 @@ SYSTEM = (
     "/proc/meminfo",
     "/sys/devices/system/cpu",
     "/sys/fs/cgroup/cpu*",
+    "/gnu/store",
+    "/home/linuxbrew/.linuxbrew",
     "/nix/store",
 )
 IN_A_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo")
