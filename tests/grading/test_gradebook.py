@@ -48,7 +48,7 @@ def test_canvas_changes_only_the_matched_cells(filled, column):
     grades = [graded(17.5, canvas="4101"), graded(0, canvas="4102"), graded(3, "x", canvas="9")]
     book = filled(CANVAS.format("", '"12"', "55"), grades, column)
     assert book.text == CANVAS.format("87.5", '"0"', "55")
-    assert (book.unmatched, book.absent, book.scaled_to) == (["x"], ["Three, Student"], 100)
+    assert (book.unmatched, book.absent, book.maximum) == (["x"], ["Three, Student"], 100)
 
 
 def test_excused_reviewed_and_doubly_claimed_cells_are_untouched(filled):
@@ -92,6 +92,11 @@ def test_a_number_of_doubtful_kind_matches_nobody(filled, ids):
 def test_canvas_with_split_names_semicolons_and_decimal_commas(filled):
     text = "LastName;FirstName;ID;Section;Trees (1)\nPoints Possible;;;;10,0\nOne;Student;41;A;{}\n"
     assert filled(text.format(""), [graded(15, canvas="41")]).text == text.format('"7,5"')
+
+
+def test_canvas_after_a_trip_through_other_programs(filled):
+    text = "Student,ID,Section,Trees\xa0(1)\nPoints\xa0Possible,,,10.0\n,41.0,A,{}\n"
+    assert filled(text.format(""), [graded(15, canvas="41")], "Trees").text == text.format("7.5")
 
 
 def test_moodle_participants_are_capped_at_the_maximum(filled):

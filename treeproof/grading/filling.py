@@ -25,7 +25,8 @@ class Filled:
     """Rows with no submission."""
     held: list[str] = field(default_factory=list)
     """Other rows that are left as they were, each with the reason."""
-    scaled_to: float | None = None
+    maximum: float | None = None
+    """What the gradebook says that the assignment is worth. Scores are scaled to it."""
 
 
 def fill(book: Gradebook, grades: Sequence[Grade]) -> Filled:
@@ -91,7 +92,7 @@ def _participant(student: Student, index: Index) -> list[Row]:
 
 def _words(text: str) -> str:
     """The same for `Okafor, Ada` and `ada_okafor`. Ids with digits keep their order."""
-    plain = unicodedata.normalize("NFC", text).casefold().replace("'", "")
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("'", "")
     words = re.sub(r"[\s,._-]+", " ", plain).split()
     return " ".join(words if re.search(r"\d", plain) else sorted(words))
 
@@ -107,8 +108,8 @@ def _reason_to_hold(row: Row, grades: list[Grade]) -> str | None:
 def _on_its_scale(grade: Grade, row: Row, filled: Filled) -> float:
     score, out_of = grade.result.score, grade.result.max_score
     maximum = read_number(row.maximum)
-    if maximum and out_of and maximum != out_of:
-        filled.scaled_to = maximum
+    if maximum and out_of:
+        filled.maximum = maximum
         score *= maximum / out_of
     if maximum and "moodle" in row.ids:
         return min(score, maximum)  # Moodle skips a grade above the maximum.

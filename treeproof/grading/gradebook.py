@@ -1,6 +1,7 @@
 """Reading a Canvas gradebook export or a Moodle grading worksheet, and where each cell lies."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,6 +55,7 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
             f"The gradebook {path} is not UTF-8 text. Give the file as it was exported,"
             " or save it as CSV UTF-8."
         ) from None
+    column = column and _plain(column)
     for delimiter in _DELIMITERS:
         lines = [line for line in _lines(text, delimiter) if any(cell.text for cell in line)]
         if len(lines) < 2 or len(lines[0]) < 4:
@@ -65,7 +67,8 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
             return Gradebook(path, text, *_moodle(lines, column))
     raise UsageError(
         f"{path} is neither a Canvas gradebook export (headings Student, ID, …, Section) nor a"
-        " Moodle grading worksheet (Identifier, …, Grade), with its headings on the first line."
+        " Moodle grading worksheet (Identifier, …, Grade). It needs those headings on its first"
+        " line, in that order, and students below."
     )
 
 
@@ -75,10 +78,14 @@ def _lines(text: str, delimiter: str) -> Iterator[list[Cell]]:
     line = []
     for match in cells.finditer(text, len(text) - len(text.lstrip("\ufeff"))):
         content = match[1] if match[2] is None else match[2].replace('""', '"')
-        line.append(Cell(content.strip(), *match.span(1)))
+        line.append(Cell(_plain(content), *match.span(1)))
         if match[3] != delimiter:
             yield line
             line = []
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _canvas(lines: list[list[Cell]], column: str | None) -> tuple[str, list[Row]]:
@@ -91,8 +98,8 @@ def _canvas(lines: list[list[Cell]], column: str | None) -> tuple[str, list[Row]
         name = ", ".join(cell.text for cell in line[: folded.index("id")] if cell.text)
         if "points possible" in name.casefold():
             maximum = _cell(line, place).text
-        elif name:
-            rows.append(Row(name, _ids(headings, line), _cell(line, place), maximum))
+        elif (ids := _ids(headings, line)) or name:
+            rows.append(Row(name or next(iter(ids.values())), ids, _cell(line, place), maximum))
     return headings[place], rows
 
 
@@ -151,7 +158,11 @@ def read_number(text: str) -> float | None:
 
 def _ids(headings: list[str], line: list[Cell]) -> dict[str, str]:
     kinds = (_ID_HEADINGS.get(heading.casefold()) for heading in headings)
-    return {kind: cell.text for kind, cell in zip(kinds, line, strict=False) if kind and cell.text}
+    return {
+        kind: re.sub(r"^(\d+)\.0+$", r"\1", cell.text)  # pandas saves 4101 as 4101.0.
+        for kind, cell in zip(kinds, line, strict=False)
+        if kind and cell.text
+    }
 
 
 def _cell(line: list[Cell], place: int) -> Cell:

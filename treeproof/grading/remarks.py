@@ -40,8 +40,11 @@ def on_points(rubric: Rubric, grades: Sequence[Grade]) -> Iterator[str]:
 def on_gradebook(filled: Filled | None) -> Iterator[str]:
     if filled is None:
         return
-    scale = f", scaled to {points_text(filled.scaled_to)} points" if filled.scaled_to else ""
-    yield f"Gradebook: filled {counted(filled.count, 'cell')} of “{filled.column}”{scale}."
+    yield f"Gradebook: filled {counted(filled.count, 'cell')} of “{filled.column}”."
+    if filled.maximum:
+        yield f"Its scores are scaled to the gradebook's {points_text(filled.maximum)} points."
+    elif filled.count:
+        yield "Its scores are not scaled, because the gradebook gives no points possible."
     lists = {
         "Graded, but matched to no row of the gradebook": filled.unmatched,
         "In the gradebook with no submission, and left as they were": filled.absent,
