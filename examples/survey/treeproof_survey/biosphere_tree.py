@@ -11,5 +11,9 @@ from treeproof.contract import Backend, hookimpl
 @hookimpl
 def treeproof_backends() -> Backend:
     return EstimatorBackend(
-        "biosphere", regressor=DecisionTree, version=version("biosphere"), max_features=None
+        "biosphere",
+        regressor=DecisionTree,
+        version=version("biosphere"),
+        max_features=None,
+        min_samples_split=1,  # it splits only a node with more rows than this
     )

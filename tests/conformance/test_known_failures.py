@@ -1,0 +1,111 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.conformance.results import CLASSES, NUMBERS, result, results
+from treeproof.errors import UsageError
+from treeproof.result import ClauseResult
+from treeproof.suite import known_failures
+from treeproof.suite.known_failures import Entry, mark
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        path = tmp_path / "known.toml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return known_failures.read(path, ["mine", "other"])
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'split.midpoint = "why"',
+        '"split.midpoint" = "why"',
+        '[split]\nmidpoint = "why"',
+        '\ufeffformat = 1\r\n# a comment\r\n\r\nsplit.midpoint = "why"\r\n',
+    ],
+)
+def test_every_spelling_of_an_entry_means_the_same(read, content):
+    assert read(content) == [Entry(None, "split.midpoint", None, "why")]
+
+
+def test_an_entry_can_name_a_backend_and_a_variant(read):
+    entries = read(f'[backend.mine]\nsplit.best.{NUMBERS} = "why"')
+    assert entries == [Entry("mine", "split.best", NUMBERS, "why")]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ('split.midpiont = "why"', "did you mean 'split.midpoint'"),
+        (f'leaf.mean.{CLASSES} = "why"', "Unknown variant of leaf.mean"),
+        ('[backend.mien]\nsplit.best = "why"', "did you mean 'mine'"),
+        ('[mine]\nsplit.best = "why"', r"\[backend.mine\]"),
+        ('backend = "mine"', r"\[backend.NAME\]"),
+        ('split.best = " "', "needs a reason"),
+        ("split.best = true", "needs a reason"),
+        ("split.best", 'lines like split.best = "reason"'),
+        ('split.best = "é"'.encode("utf-16"), "UTF-8"),
+        ("format = 2", "format is 2"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named(read, content, complaint):
+    with pytest.raises(UsageError, match=complaint):
+        read(content)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(UsageError, match=r"absent\.toml: No such file"):
+        known_failures.read(tmp_path / "absent.toml", [])
+
+
+def test_the_narrowest_entry_gives_the_reason():
+    entries = [
+        Entry("mine", "split.best", NUMBERS, "narrow"),
+        Entry(None, "split.best", None, "wide"),
+    ]
+    failure = ClauseResult("split.best", NUMBERS, "fail")
+    assert mark(entries, "mine", failure, [NUMBERS]).known_failure == "narrow"
+    assert mark(entries, "other", failure, [NUMBERS]).known_failure == "wide"
+
+
+@pytest.mark.parametrize(
+    ("variant", "testable", "reason"),
+    [(None, [NUMBERS], None), (None, [], "why"), (CLASSES, [NUMBERS], "why")],
+)
+def test_a_skipped_clause_is_marked_only_by_an_entry_that_matches_nothing(
+    variant, testable, reason
+):
+    entries = [Entry(None, "split.best", variant, "why")]
+    skipped = ClauseResult("split.best", CLASSES, "skip")
+    assert mark(entries, "mine", skipped, testable).known_failure == reason
+
+
+def test_the_written_file_names_a_variant_only_where_they_differ():
+    written = known_failures.text(
+        [
+            result(
+                ClauseResult("split.best", NUMBERS, "fail", "seen", "diagnosed"),
+                ClauseResult("split.best", CLASSES, "pass"),
+                ClauseResult("stop.depth", NUMBERS, "error", "crashed", known_failure="kept"),
+                ClauseResult("stop.depth", CLASSES, "skip"),
+            )
+        ]
+    )
+    assert written.endswith(f'split.best.{NUMBERS} = "diagnosed"\nstop.depth = "kept"\n')
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.lists(results(), min_size=1, max_size=2, unique_by=lambda one: one.target))
+def test_a_written_file_marks_the_failures_and_nothing_else(tmp_path_factory, run):
+    path = tmp_path_factory.getbasetemp() / "written.toml"
+    path.write_text(known_failures.text(run), encoding="utf-8")
+    entries = known_failures.read(path, [one.target for one in run])
+    for one in run:
+        for clause in one.clauses:
+            testable = [c.variant for c in one.clauses if c.id == clause.id and c.status != "skip"]
+            marked = mark(entries, one.target, clause, testable).known_failure is not None
+            assert marked == (clause.status in ("fail", "error"))

@@ -1,0 +1,185 @@
+"""Backends by clauses: one table, for the terminal, for Markdown and for HTML."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from treeproof.clauses import CLAUSES, VARIANTS
+from treeproof.reports.pages import render
+from treeproof.result import ClauseResult, Result
+
+
+@dataclass(frozen=True)
+class Mark:
+    word: str
+    meaning: str
+    colour: str
+    symbol: str
+    css: str
+
+
+STALE = Mark("stale", "listed as a known failure, but does not fail", "bold red", "❌", "fail")
+FAIL = Mark("fail", "no legal tree gives the predictions", "bold red", "❌", "fail")
+ERROR = Mark("error", "crashed, hung or ran out of memory", "bold red", "💥", "fail")
+DIFFERS = Mark("differs", "fails by a consistent convention", "red", "🔶", "fail")
+KNOWN = Mark("known", "listed as a known failure", "yellow", "📌", "error")
+MISS = Mark("miss", "fails, but is not required", "yellow", "⚠️", "error")
+PASS = Mark("pass", "passes wherever it was tested", "green", "✅", "pass")
+UNTESTED = Mark("–", "not tested", "dim", "", "skip")
+GRAVEST_FIRST = (STALE, FAIL, ERROR, DIFFERS, KNOWN, MISS, PASS, UNTESTED)
+
+
+@dataclass(frozen=True)
+class Cell:
+    mark: Mark
+    text: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    subject: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    version: str
+    verdict: Cell
+    cells: dict[str, Cell]
+    remarks: list[Remark]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    caption: str
+    columns: list[Column]
+    rows: dict[str, list[Cell]]
+    legend: list[Mark]
+
+
+def tabulate(results: Sequence[Result]) -> Matrix:
+    columns = [_column(result) for result in results]
+    rows = {
+        id: [column.cells.get(id, Cell(UNTESTED, UNTESTED.word)) for column in columns]
+        for id in CLAUSES
+        if any(id in column.cells for column in columns)
+    }
+    used = {cell.mark for cells in rows.values() for cell in cells}
+    specs = ", ".join(sorted({result.spec for result in results}))
+    seeds = ", ".join(map(str, sorted({result.seed for result in results})))
+    caption = f"Specification {specs}, seed {seeds}."
+    if any("/" in cell.text for cells in rows.values() for cell in cells):
+        caption += " A fraction counts the tested variants that have that mark."
+    return Matrix(caption, columns, rows, [mark for mark in GRAVEST_FIRST if mark in used])
+
+
+def _column(result: Result) -> Column:
+    by_id = defaultdict(list)
+    for clause in result.clauses:
+        by_id[clause.id].append(clause)
+    verdict = {"pass": PASS, "fail": FAIL, "error": ERROR}[result.verdict]
+    cells = {id: _cell(clauses) for id, clauses in by_id.items()}
+    remarks = list(_remarks(result))
+    return Column(result.target, result.version, Cell(verdict, verdict.word), cells, remarks)
+
+
+def _mark(clause: ClauseResult) -> Mark:
+    if clause.known_failure:
+        return KNOWN if clause.status in ("fail", "error") else STALE
+    if clause.status in ("pass", "skip"):
+        return PASS if clause.status == "pass" else UNTESTED
+    if not clause.required:
+        return MISS
+    if clause.status == "error":
+        return ERROR
+    return DIFFERS if clause.convention else FAIL
+
+
+def _cell(clauses: list[ClauseResult]) -> Cell:
+    tested = [mark for mark in map(_mark, clauses) if mark is not UNTESTED]
+    mark = min(tested, key=GRAVEST_FIRST.index, default=UNTESTED)
+    count = tested.count(mark)
+    return Cell(mark, mark.word if count == len(tested) else f"{mark.word} {count}/{len(tested)}")
+
+
+def _remarks(result: Result) -> Iterator[Remark]:
+    """One remark for each cause, since one crash often costs many clauses."""
+    if result.error:
+        yield Remark("Not run", result.error)
+        return
+    tested = {clause.variant for clause in result.clauses if clause.status != "skip"}
+    if variants := [variant for variant in VARIANTS if variant in tested]:
+        yield Remark(
+            "Tested on", "every variant" if len(variants) == len(VARIANTS) else ", ".join(variants)
+        )
+    causes: dict[str, dict[str, None]] = defaultdict(dict)
+    for clause in result.clauses:
+        if clause.status in ("fail", "error"):
+            cause = clause.known_failure or clause.diagnosis or clause.message or clause.status
+            causes[cause][clause.id] = None
+    yield from (Remark(", ".join(ids), cause) for cause, ids in causes.items())
+
+
+def terminal(matrix: Matrix) -> Group:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, show_footer=True)
+    table.add_column("clause", "verdict", no_wrap=True)
+    for column in matrix.columns:
+        heading = Text("\n".join(map(_one_line, filter(None, [column.name, column.version]))))
+        table.add_column(heading, _coloured(column.verdict), overflow="fold")
+    for id, cells in matrix.rows.items():
+        table.add_row(id, *map(_coloured, cells))
+    lines = [Text(), Text(f"{matrix.caption} {_legend(matrix)}", "dim")]
+    for column in matrix.columns:
+        lines += [Text(), Text(_one_line(column.name), "bold")]
+        lines += [Text(_one_line(f"{one.subject}: {one.text}")) for one in column.remarks]
+    return Group(table, *lines)
+
+
+def _coloured(cell: Cell) -> Text:
+    return Text(cell.text, cell.mark.colour)
+
+
+def _legend(matrix: Matrix) -> str:
+    return "; ".join(f"{mark.word}: {mark.meaning}" for mark in matrix.legend) + "." * bool(
+        matrix.legend
+    )
+
+
+def _one_line(text: str) -> str:
+    """A backend's words cannot start a new block, or steer a terminal."""
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+
+
+def markdown(matrix: Matrix) -> str:
+    """GitHub's flavour, as in a job summary."""
+    headings = [_literal(f"{column.name} {column.version}") for column in matrix.columns]
+    rows = [
+        ["Clause", *headings],
+        ["---"] * (len(headings) + 1),
+        *([f"`{id}`", *map(_with_symbol, cells)] for id, cells in matrix.rows.items()),
+        ["**Verdict**", *(_with_symbol(column.verdict) for column in matrix.columns)],
+    ]
+    lines = [*(f"| {' | '.join(row)} |" for row in rows), "", f"{matrix.caption} {_legend(matrix)}"]
+    for column in matrix.columns:
+        lines += ["", f"**{_literal(column.name)}**", ""]
+        lines += [f"- {remark.subject}: {_literal(remark.text)}" for remark in column.remarks]
+    return "\n".join(lines) + "\n"
+
+
+def _with_symbol(cell: Cell) -> str:
+    return f"{cell.mark.symbol} {cell.text}".strip()
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", _one_line(text))
+
+
+def html(matrix: Matrix) -> str:
+    return render("matrix.html.jinja", matrix=matrix, clauses=CLAUSES)
