@@ -12,6 +12,8 @@ EXTRAS = {"compiled": "fast", "sklearn": "sklearn"}
 @hookimpl
 def treeproof_backends() -> list[Backend]:
     backends: list[Backend] = [ReferenceBackend(), FlatBackend("naive"), FlatBackend("sweep")]
+    if find_spec("numba"):
+        backends.append(FlatBackend("compiled"))
     if find_spec("sklearn"):
         from treeproof.backends.scikit_learn import SklearnBackend
 

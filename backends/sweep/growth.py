@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from treeproof.backends.assembly import assemble
 from treeproof.backends.encoding import Coded
-from treeproof.backends.impurity import criterion_of, midpoints, summarise
+from treeproof.backends.impurity import criterion_of, summarise
 from treeproof.backends.sweep.gains import Gains, Scorer, Tier
 from treeproof.backends.sweep.lines import Lines
 from treeproof.backends.tree import LEAF, Tree
@@ -33,23 +34,9 @@ def grow(table: Coded, params: Params) -> Tree:
     features.append((none > 0, none, none))
     edges.append((none[:0], none[:0]))
     columns = (column for part in (nodes, features, edges) for column in zip(*part, strict=True))
-    return _assemble(table, *map(np.concatenate, columns))
-
-
-def _assemble(table: Coded, *columns: Array) -> Tree:
-    """Each node but the root comes with its first row, and with the row that stood before that."""
-    sizes, loss, value, splitting, feature, branches, before, first = columns
-    branches *= splitting
-    by_threshold = splitting & ~np.array(table.categorical).take(feature)
-    second = (branches.cumsum() - 1)[by_threshold]
-    low, high = (table.X[rows.take(second), feature[by_threshold]] for rows in (before, first))
-    threshold = np.full(len(sizes), np.nan)
-    threshold[by_threshold] = midpoints(low, high)
-    level = np.full(len(sizes), -1)
-    if any(table.categorical):
-        by_level = ~by_threshold.repeat(branches)
-        level[1:][by_level] = table.X[first[by_level], feature.repeat(branches)[by_level]]
-    return Tree(np.where(splitting, feature, LEAF), threshold, branches, level, sizes, loss, value)
+    sizes, loss, value, splitting, feature, branches, *cuts = map(np.concatenate, columns)
+    feature = np.where(splitting, feature, LEAF)
+    return assemble(table, sizes, loss, value, feature, branches * splitting, *cuts)
 
 
 class _Search:

@@ -1,0 +1,4 @@
+"""The `compiled` search: `sweep`'s sorted lines and running sums, a node at a time, in numba.
+
+Read in this order: `growth`, `search`, `gains`, `lines`, `sorting`.
+"""
