@@ -7,14 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from treeproof.errors import UsageError
-from treeproof.tables import bulk, cells
+from treeproof.estimators import Categories
+from treeproof.tables.cells import BLOCK_ROWS, read_cells
 from treeproof.tables.numerals import parse
-from treeproof.tables.reading import Feature, read_rows, read_training
+from treeproof.tables.reading import read_rows, read_training
 from treeproof.tables.sheet import open_sheet
+from treeproof.tables.words import tidy
 
 CLEAN = "city,rate,y\nZürich,1.25,safe\nSão Paulo,-0.5,risky\nZürich,1200.5,safe\n"
-FEATURES = [Feature("city", ("São Paulo", "Zürich")), Feature("rate")]
-X = [[1, 1.25], [0, -0.5], [1, 1200.5]]
+FEATURES = {"city": ("São Paulo", "Zürich"), "rate": None}
+X = [["Zürich", "São Paulo", "Zürich"], [1.25, -0.5, 1200.5]]
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 SAVED = {
@@ -42,12 +44,8 @@ SAVED = {
 }
 
 
-@pytest.fixture(params=["csv", "bulk"])
-def save(request, tmp_path, monkeypatch):
-    """Every test runs through both ways of splitting a file."""
-    if request.param == "bulk":
-        monkeypatch.setattr(cells, "BULK_BYTES", 0)
-
+@pytest.fixture
+def save(tmp_path):
     def save(content):
         path = tmp_path / "table.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -56,18 +54,25 @@ def save(request, tmp_path, monkeypatch):
     return save
 
 
-def column(*values, separator=","):
-    return f"x{separator}y\n" + "".join(f"{value}{separator}a\n" for value in values)
+def values(rows):
+    return [
+        [each.levels[code] for code in each.codes] if isinstance(each, Categories) else list(each)
+        for each in rows.X.values()
+    ]
+
+
+def column(*cells, separator=","):
+    return f"x{separator}y\n" + "".join(f"{cell}{separator}a\n" for cell in cells)
 
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(save, way):
     path = save(SAVED[way])
     table = read_training(path, "y")
-    assert [Feature(each.name.lower(), each.levels) for each in table.features] == FEATURES
-    assert table.X.tolist() == X
+    assert [name.lower() for name in table.X] == list(FEATURES)
+    assert values(table) == X
     assert table.y.tolist() == ["safe", "risky", "safe"]
-    assert read_rows(path, FEATURES).X.tolist() == X
+    assert values(read_rows(path, FEATURES)) == X
 
 
 @pytest.mark.parametrize(
@@ -82,6 +87,8 @@ def test_a_table_reads_the_same_however_it_was_saved(save, way):
         (column("a", "N/A"), "'N/A' marks a missing"),
         (column("Good", "good", "good"), "line 2, column 'x': 'Good' is also written 'good'"),
         (column("1.5 kg", "2 kg"), "look like measures or dates"),
+        (column("105000 USD", "63000 USD"), "look like measures or dates"),
+        (column("USD10.50", "USD6.30"), "look like measures or dates"),
         (column("2024-05-01", "2024-06-01"), "look like measures or dates"),
         (column(*"abcdefghijklmnop"), "as names or ids do"),
         (column("$5", "€5"), "different units"),
@@ -100,7 +107,7 @@ def test_a_table_reads_the_same_however_it_was_saved(save, way):
         ("x,y\n", "no rows"),
         ("", "is empty"),
         (CLEAN.encode("cp1252"), "--encoding cp1252"),
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04\x14\x00\xb5U0#\xf4", "Save the table as 'CSV UTF-8'"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_refused_with_its_cause(save, content, cause):
@@ -115,18 +122,18 @@ def test_lines_are_counted_as_an_editor_does(save):
 
 
 def test_other_columns_settle_an_ambiguous_number(save):
-    assert read_training(save("a;b;y\n1.234;0,5;u\n"), "y").X.tolist() == [[1234, 0.5]]
-    assert read_training(save('a,b,y\n"1,234",0.5,u\n'), "y").X.tolist() == [[1234, 0.5]]
-    assert read_training(save(column("1.234")), "y").X.tolist() == [[1.234]]
+    assert values(read_training(save("a;b;y\n1.234;0,5;u\n"), "y")) == [[1234], [0.5]]
+    assert values(read_training(save('a,b,y\n"1,234",0.5,u\n'), "y")) == [[1234], [0.5]]
+    assert values(read_training(save(column("1.234")), "y")) == [[1.234]]
 
 
 def test_each_option_that_a_refusal_names_works(save):
-    assert read_training(save(column('"1,234"')), "y", decimal=",").X.tolist() == [[1.234]]
-    assert read_training(save(CLEAN.encode("cp1252")), "y", encoding="cp1252").features == FEATURES
+    assert values(read_training(save(column('"1,234"')), "y", decimal=",")) == [[1.234]]
+    assert values(read_training(save(CLEAN.encode("cp1252")), "y", encoding="cp1252")) == X
     table = read_training(save(column("02", "5more", "NA")), "y", categorical=["X"])
-    assert table.features == [Feature("x", ("02", "5more", "NA"))]
+    assert values(table) == [["02", "5more", "NA"]]
     table = read_training(save("note,x,y\n,1,a\n?,2,b\n"), "y", ignore=["note"])
-    assert table.features == [Feature("x")]
+    assert list(table.X) == ["x"]
 
 
 @pytest.mark.parametrize(
@@ -146,9 +153,9 @@ def test_the_target_decides_the_task(save, targets, task):
 
 def test_rows_to_predict_are_matched_to_the_model(save):
     rows = read_rows(save("id,RATE,city\n,1,zürich\n,2,Oslo\n"), FEATURES)
-    assert rows.X.tolist() == [[1, 1], [-1, 2]]
+    assert values(rows) == [["Zürich", "Oslo"], [1, 2]]
     assert "'Oslo', in 1 of 2 rows" in rows.notes[0]
-    assert read_rows(save("rate\n1,5\n2\n"), FEATURES[1:]).X.tolist() == [[1.5], [2]]
+    assert values(read_rows(save("rate\n1,5\n2\n"), {"rate": None})) == [[1.5, 2]]
     with pytest.raises(UsageError, match="line 2, column 'rate': 'high' is not a number"):
         read_rows(save("city,rate\nZürich,high\n"), FEATURES)
     with pytest.raises(UsageError, match="'NA' marks a missing"):
@@ -163,21 +170,39 @@ def test_a_written_number_reads_back_exactly(number, style):
     assert parse(text.translate(str.maketrans(".,", ",.")), ",") == number
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.tuples(*[st.text('a1., "\n\r\t;', max_size=4)] * 2), max_size=4), st.booleans())
-def test_bulk_splits_a_file_as_csv_does_or_declines(tmp_path_factory, rows, quoted):
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    body = text.getvalue() if quoted else "\n".join(map(",".join, rows))
-    path = tmp_path_factory.getbasetemp() / "bulk.csv"
-    path.write_bytes(f"x,y\n1,2\n{body}".encode())
-    sheet = open_sheet(path, ["x", "y"])
-    if columns := bulk.read_cells(sheet):
-        for fast, plain in zip(columns, cells.read_cells(sheet), strict=True):
-            assert [text.strip() for text in fast.series] == [text.strip() for text in plain]
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.text('a1., "\n\r\t;', max_size=4), min_size=1, max_size=7))
+def test_any_quoted_cell_stays_in_its_row(tmp_path_factory, texts):
+    content = io.StringIO()
+    csv.writer(content).writerows([("x", "y"), *enumerate(texts)])
+    path = tmp_path_factory.getbasetemp() / "quoted.csv"
+    path.write_bytes(content.getvalue().encode())
+    _, y = read_cells(open_sheet(path, ["x", "y"]))
+    assert list(map(tidy, y)) == list(map(tidy, texts))
 
 
-def test_bulk_takes_a_regular_file(save):
-    (x, y) = bulk.read_cells(open_sheet(save('Title\r\nx;y\r\n1,5;"a;b"\r\n\r\n2;c\r\n'), ["y"]))
-    assert np.array_equal(x.floats(","), [1.5, 2])
-    assert y.coded()[0] == ["a;b", "c"]
+@pytest.mark.parametrize("rows", [BLOCK_ROWS, BLOCK_ROWS + 1, 3 * BLOCK_ROWS - 1])
+def test_the_last_row_of_a_long_table_counts_as_much_as_the_first(save, rows):
+    numbers = list(range(rows - 1))
+    assert values(read_training(save(column(*numbers, "$7")), "y")) == [[*numbers, 7]]
+    with pytest.raises(UsageError, match=f"line {rows + 1}, column 'x': '7o' is not a number"):
+        read_training(save(column(*numbers, "7o")), "y")
+
+
+def test_only_whole_cells_are_numbers():
+    numbers = {
+        "-$5": -5,
+        "$-5": -5,
+        "$ (5)": -5,
+        "5-": -5,
+        "−5 €": -5,
+        "\uff15": 5,
+        "1,00,000": 1e5,
+    }
+    assert parse("\n".join(numbers), ".").tolist() == list(numbers.values())
+    others = ["10²", "1$5", "(5", "5)", "-5-", "1,23", "1 2", "5e", "", "0x1f", "1.2.3", "1-2"]
+    assert np.isnan(parse("\n".join(others), ".")).all()
+
+
+def test_plus_and_minus_are_classes(save):
+    assert read_training(save("x,y\n1,+\n2,-\n"), "y").y.tolist() == ["+", "-"]

@@ -53,7 +53,7 @@ def stumps() -> Section:
         ],
         pictures=[("The credit stump", credit.diagram()), ("The term stump", term.diagram())],
         erratum="In the slides by Emily Fox and Carlos Guestrin, from which these counts come, "
-        "the term stump cannot be reconciled with the full tree. Our table exchanges its two labels.",
+        "the term stump contradicts the full tree. Our table exchanges its two labels.",
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from matplotlib.figure import Figure
 
+from treeproof.backends import pruning
 from treeproof.backends.encoding import encode
 from treeproof.backends.engines import Engine
 from treeproof.backends.wording import Wording
@@ -56,7 +57,7 @@ class Example:
 
     @property
     def error(self) -> float:
-        return curves.training_error(self.tree)
+        return self.tree.training_error
 
     @property
     def accuracy(self) -> str:
@@ -68,7 +69,7 @@ class Example:
         return ", ".join(map(self.wording.prediction, nodes))
 
     def diagram(self) -> Figure:
-        return diagram.draw(self.wording, max_leaves=16)
+        return diagram.draw(self.wording)
 
     def surface(self, table: Table | None = None) -> Figure:
         """The predictions, under the training rows or those of another table with all classes."""
@@ -80,7 +81,7 @@ class Example:
 
     def pruning_path(self, leaf_penalty: float) -> Figure:
         ax = canvas.axes(None)
-        curves.draw_pruning(ax, self.tree, leaf_penalty)
+        curves.draw_pruning(ax, pruning.path(self.tree), self.coded.task, leaf_penalty)
         return canvas.figure_of(ax)
 
 

@@ -25,4 +25,4 @@ def page() -> str:
 
 
 def _data_url(figure: Figure) -> str:
-    return "data:image/png;base64," + b64encode(canvas.png(figure)).decode()
+    return "data:image/png;base64," + b64encode(canvas.image(figure, "png")).decode()

@@ -2,6 +2,7 @@
 
 import io
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -10,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
+from treeproof.errors import UsageError
 from treeproof.reference.problem import Array
 
 INK, MUTED = "#1c2330", "#596375"
@@ -32,13 +34,20 @@ class Picture(Figure):
     """A figure that shows itself in a notebook, and leaves pyplot's global state alone."""
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return png(self), {"width": round(self.get_figwidth() * 96)}
+        return image(self, "png"), {"width": round(self.get_figwidth() * 96)}
 
 
-def png(figure: Figure) -> bytes:
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=DPI, facecolor="white")
-    return image.getvalue()
+def image(figure: Figure, kind: str) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(content, format=kind, dpi=DPI, facecolor="white")
+    return content.getvalue()
+
+
+def image_format(path: Path) -> str:
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg", "pdf"):
+        raise UsageError(f"The name of a picture ends in .png, .svg or .pdf, and {path} does not.")
+    return kind
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = (5.6, 3.8)) -> Axes:

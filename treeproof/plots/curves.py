@@ -1,13 +1,12 @@
 """Error against a tree's size: by depth, and along the pruning path."""
 
-import heapq
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from treeproof.backends.pruning import PruningPath
 from treeproof.backends.tree import Tree
 from treeproof.plots import canvas
 from treeproof.reference.losses import TIE
@@ -16,49 +15,15 @@ from treeproof.reference.problem import Array, Task
 ERROR_NAMES = {"classification": "error rate", "regression": "mean squared error"}
 
 
-class Subtree(NamedTuple):
-    leaf_penalty: float
-    """The least λ at which pruning gives this subtree."""
-    leaves: int
-    error: float
+def training_errors(tree: Tree) -> Array:
+    """If the tree were cut at depth 0, 1, … up to its own."""
+    falls = np.add.reduceat(tree.fall(tree.error), [tier.start for tier in tree.tiers])
+    errors: Array = tree.training_error + falls[::-1].cumsum()[::-1] / tree.rows[0]
+    return errors
 
 
-def training_error(tree: Tree) -> float:
-    return float(tree.error[tree.branches == 0].sum() / tree.rows[0])
-
-
-def pruning_path(tree: Tree) -> list[Subtree]:
-    """The subtrees that pruning gives as λ rises, from the largest to one leaf.
-
-    Each node has a heap of the cuts below it, dearest first: (−λ, added error, leaves saved). The
-    node's own cut takes in those that would come no earlier than it does.
-    """
-    errors, first_child = (tree.error / tree.rows[0]).tolist(), tree.first_child.tolist()
-    cuts: dict[int, list[tuple[float, float, int]]] = {}
-    for node in reversed(np.flatnonzero(tree.branches).tolist()):
-        children = range(first_child[node], first_child[node + 1])
-        *smaller, heap = sorted((cuts.pop(child, []) for child in children), key=len)
-        for cut in (cut for other in smaller for cut in other):
-            heapq.heappush(heap, cut)
-        added = errors[node] - sum(errors[child] for child in children)
-        added, saved = added if added > TIE * errors[node] else 0.0, len(children) - 1
-        while heap and -heap[0][0] >= added / saved:
-            _, more_added, more_saved = heapq.heappop(heap)
-            added, saved = added + more_added, saved + more_saved
-        heapq.heappush(heap, (-added / saved, added, saved))
-        cuts[node] = heap
-
-    path = [Subtree(0.0, tree.n_leaves, training_error(tree))]
-    for negated, added, saved in sorted(cuts.get(0, []), reverse=True):
-        last = path.pop() if -negated <= path[-1].leaf_penalty * (1 + TIE) else path[-1]
-        path.append(Subtree(abs(negated), last.leaves - saved, last.error + added))
-    return path
-
-
-def draw_pruning(ax: Axes, tree: Tree, leaf_penalty: float | None) -> None:
-    task: Task = "regression" if tree.value.ndim == 1 else "classification"
-    path = pruning_path(tree)
-    starts, leaves, errors = map(np.array, zip(*path, strict=True))
+def draw_pruning(ax: Axes, path: PruningPath, task: Task, leaf_penalty: float | None) -> None:
+    starts, leaves, errors = path
     visible = errors - errors[0] > np.ptp(errors) / 1000
     marks = [penalty for penalty in (*starts[visible], leaf_penalty) if penalty] or [0.01]
     low, high = min(marks) / 2.5, max(marks) * 2.5
@@ -67,8 +32,8 @@ def draw_pruning(ax: Axes, tree: Tree, leaf_penalty: float | None) -> None:
 
     _count_leaves(ax, edges, leaves, errors)
     if leaf_penalty:
-        kept = path[int(np.searchsorted(starts, leaf_penalty * (1 + TIE))) - 1]
-        legend = f"λ = {leaf_penalty:g} keeps {kept.leaves:,}"
+        kept = leaves[int(np.searchsorted(starts, leaf_penalty * (1 + TIE))) - 1]
+        legend = f"λ = {leaf_penalty:g} keeps {kept:,}"
         ax.axvline(leaf_penalty, color=canvas.ORANGE, linestyle="--", linewidth=1, label=legend)
         ax.legend(loc="upper left", frameon=False)
     ax.margins(y=0.12)

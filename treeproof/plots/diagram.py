@@ -15,6 +15,7 @@ from treeproof.plots import canvas
 from treeproof.plots.outline import Box, leaves_below, outline
 from treeproof.reference.problem import Array
 
+MOST_LEAVES = 16
 # Lengths are in points.
 LINE, PADDING, GAP, LINK = 11.5, 5.0, 6.0, 20.0
 HEIGHT = 3 * LINE + PADDING
@@ -52,7 +53,7 @@ class Grid:
         return points
 
 
-def draw(wording: Wording, max_leaves: int) -> Figure:
+def draw(wording: Wording, max_leaves: int = MOST_LEAVES) -> Figure:
     boxes = outline(wording.tree, max_leaves)
     leaves = leaves_below(wording.tree)
     lines = {box: _lines(wording, box, leaves) for box in boxes}
@@ -124,7 +125,9 @@ def _colours(wording: Wording, boxes: list[Box]) -> Array:
     return colours
 
 
-def _draw_box(ax: Axes, grid: Grid, box: Box, lines: list[str], colour: Array, folded: bool) -> None:
+def _draw_box(
+    ax: Axes, grid: Grid, box: Box, lines: list[str], colour: Array, folded: bool
+) -> None:
     centre, size = grid.centre(box), grid.size(box)
     patch = FancyBboxPatch(
         tuple(centre - size / 2),

@@ -1,9 +1,9 @@
 """A sheet's cells, column by column."""
 
-import re
-from collections.abc import Sequence
-from importlib.util import find_spec
-from typing import Protocol
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -11,45 +11,50 @@ from treeproof.errors import UsageError
 from treeproof.reference.problem import Array
 from treeproof.tables.sheet import Sheet
 
-BULK_BYTES = 2_000_000
-"""From about this size, Polars saves more time than its import takes."""
+BLOCK_ROWS = 512
 
 
-class Cells(Protocol):
-    def __len__(self) -> int: ...
+@dataclass(frozen=True)
+class Cells:
+    sheet: Sheet
+    column: int
+    blocks: tuple[str, ...]
+    """One line for each cell. A string for each would take several times the file's size."""
 
-    def __getitem__(self, row: int, /) -> str: ...
+    @property
+    def name(self) -> str:
+        return self.sheet.names[self.column]
 
-    def floats(self, decimal: str) -> Array | None:
-        """The numbers, if every cell is bare digits with at most this decimal mark and exponent."""
+    def __len__(self) -> int:
+        return (len(self.blocks) - 1) * BLOCK_ROWS + self.blocks[-1].count("\n") + 1
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(block.split("\n") for block in self.blocks)
+
+    def __getitem__(self, row: int) -> str:
+        return self.blocks[row // BLOCK_ROWS].split("\n")[row % BLOCK_ROWS]
+
+    def mentions(self, text: str) -> bool:
+        return any(text in block for block in self.blocks)
 
     def coded(self) -> tuple[list[str], Array]:
         """The distinct texts in order of appearance, and each row's index among them."""
+        known: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(known.__getitem__, self), np.intp, len(self))
+        return list(known), codes
+
+    def refuse(self, row: int, problem: str) -> UsageError:
+        """Lines are counted only now, so that reading a sound table does not pay for them."""
+        line, _ = next(islice(self.sheet.rows(), row, None))
+        return UsageError(f"{self.sheet.source.path}, line {line}, column {self.name!r}: {problem}")
 
 
-class TextCells(tuple[str, ...]):
-    def floats(self, decimal: str) -> Array | None:
-        # `float` alone would also take "1_000" and "nan".
-        if not re.fullmatch(f"[-+0-9eE {decimal}]*", "".join(self)):
-            return None
-        cells = self if decimal == "." else [cell.replace(decimal, ".") for cell in self]
-        try:
-            return np.array(cells, dtype=float)
-        except ValueError:
-            return None
-
-    def coded(self) -> tuple[list[str], Array]:
-        codes = {text: code for code, text in enumerate(dict.fromkeys(self))}
-        return list(codes), np.fromiter(map(codes.__getitem__, self), np.intp, len(self))
-
-
-def read_cells(sheet: Sheet) -> Sequence[Cells]:
-    if len(sheet.source.data) >= BULK_BYTES and find_spec("polars"):
-        from treeproof.tables import bulk
-
-        if columns := bulk.read_cells(sheet):
-            return columns
-    rows = [tuple(cells) for _, cells in sheet.rows()]
-    if not rows:
+def read_cells(sheet: Sheet) -> list[Cells]:
+    rows, blocks = sheet.rows(), []
+    while block := [cells for _, cells in islice(rows, BLOCK_ROWS)]:
+        columns = islice(zip(*block, strict=False), len(sheet.names))
+        # Every line break in a cell has become "\n", so "\r" is free to tell the cells apart.
+        blocks.append(["\r".join(each).replace("\n", " ").replace("\r", "\n") for each in columns])
+    if not blocks:
         raise UsageError(f"{sheet.source.path} has a header but no rows.")
-    return [TextCells(column) for column in zip(*rows, strict=False)][: len(sheet.names)]
+    return [Cells(sheet, column, own) for column, own in enumerate(zip(*blocks, strict=True))]

@@ -1,43 +1,44 @@
 """A file becomes a table to train on, or rows to predict."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from treeproof.errors import UsageError
+from treeproof.estimators.columns import Categories, Column
 from treeproof.reference.problem import Array, Task
 from treeproof.tables import numerals
-from treeproof.tables.categories import Categories
 from treeproof.tables.cells import Cells, read_cells
 from treeproof.tables.sheet import Sheet, open_sheet
+from treeproof.tables.texts import Texts
 from treeproof.tables.words import Vocabulary, loose, tidy
 
 MOST_CLASSES = 20
 """A target of whole numbers is taken for classes up to this many different values."""
 TOTAL = re.compile(r"((grand |sub)?totals?|sum):?")
 
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    levels: tuple[str, ...] | None = None
-    """A categorical feature's levels, sorted. None for a numeric feature."""
+Features = Mapping[str, Sequence[Any] | None]
+"""The levels of each of a model's features, or None for a numeric one."""
 
 
 @dataclass(frozen=True)
 class Rows:
-    X: Array
-    """Floats. A level is its index in `Feature.levels`, or -1 if it is not there."""
+    X: dict[str, Column]
+    """As the estimators take it."""
+    cells: list[Cells]
     notes: list[str]
     """What the reader decided that the user should know."""
+
+    def column(self, name: str) -> Cells:
+        return self.cells[self.cells[0].sheet.position(name)]
 
 
 @dataclass(frozen=True)
 class Training(Rows):
-    features: list[Feature]
     target: str
     y: Array
     task: Task
@@ -56,58 +57,55 @@ def read_training(
     sheet = open_sheet(path, [target], encoding)
     aim = sheet.position(target)
     as_written = {sheet.position(name) for name in categorical}
-    columns, notes = _feature_columns(sheet, aim, {sheet.position(name) for name in ignore})
+    features, notes = _feature_columns(sheet, aim, {sheet.position(name) for name in ignore})
     cells = _cells(sheet, notes)
 
-    numbers = numerals.read(sheet, cells, sorted({*columns, aim} - as_written), decimal)
-    texts = {}
-    for column in sorted({*columns, aim} - set(numbers)):
-        texts[column] = Categories.read(sheet, column, cells[column])
-        if column not in as_written:
-            texts[column].check(decimal, target=column == aim)
+    used = sorted([*features, aim])
+    columns: dict[int, Column] = {}
+    columns |= numerals.read([cells[at] for at in used if at not in as_written], decimal)
+    for at in sorted(set(used) - set(columns)):
+        texts = Texts(cells[at])
+        if at not in as_written:
+            texts.check(decimal, target=at == aim)
+        columns[at] = Categories(texts.codes, texts.levels)
 
-    features, X = [], np.empty((len(cells[aim]), len(columns)), order="F")
-    for at, column in enumerate(columns):
-        levels = tuple(sorted(texts[column].levels)) if column in texts else None
-        features.append(Feature(sheet.names[column], levels))
-        X[:, at] = numbers[column] if levels is None else _codes(texts[column], levels, notes)
-
-    if aim in numbers:
-        y, task = _numeric_target(sheet.names[aim], numbers[aim], task, notes)
+    name, y = sheet.names[aim], columns[aim]
+    if not isinstance(y, Categories):
+        y, task = _numeric_target(name, y, task, notes)
     elif task == "regression":
-        raise UsageError(f"Regression needs numbers, but {sheet.names[aim]!r} holds categories.")
+        raise UsageError(f"Regression needs numbers, but {name!r} holds categories.")
     else:
-        y, task = np.array(texts[aim].levels)[texts[aim].codes], "classification"
-    return Training(X, notes, features, sheet.names[aim], y, task)
+        y, task = np.array(y.levels)[y.codes], "classification"
+    return Training({sheet.names[at]: columns[at] for at in features}, cells, notes, name, y, task)
 
 
 def read_rows(
-    path: Path,
-    features: Sequence[Feature],
-    *,
-    decimal: str | None = None,
-    encoding: str | None = None,
+    path: Path, features: Features, *, decimal: str | None = None, encoding: str | None = None
 ) -> Rows:
     """The model's features are found by name, and the model says which are categorical."""
-    sheet = open_sheet(path, [feature.name for feature in features], encoding)
-    columns = {sheet.position(feature.name): feature for feature in features}
-    if len(columns) < len(features):
+    sheet = open_sheet(path, list(features), encoding)
+    positions = {name: sheet.position(name) for name in features}
+    if len(set(positions.values())) < len(features):
         raise UsageError(f"{path} needs a column of its own for each of the model's features.")
     notes: list[str] = []
     cells = _cells(sheet, notes)
 
-    numeric = [column for column, feature in columns.items() if feature.levels is None]
-    numbers = numerals.read(sheet, cells, numeric, decimal)
-    X = np.empty((len(cells[0]), len(columns)), order="F")
-    for at, (column, feature) in enumerate(columns.items()):
-        if column in numbers:
-            X[:, at] = numbers[column]
-            continue
-        text = Categories.read(sheet, column, cells[column])
-        if feature.levels is None:
-            raise text.why_not_numbers(decimal)
-        X[:, at] = _codes(text, feature.levels, notes)
-    return Rows(X, notes)
+    numeric = [cells[at] for name, at in positions.items() if _are_numbers(features[name])]
+    numbers = numerals.read(numeric, decimal)
+    X: dict[str, Column] = {}
+    for name, at in positions.items():
+        if at in numbers:
+            X[name] = numbers[at]
+        elif _are_numbers(features[name]):
+            raise Texts(cells[at]).why_not_numbers(decimal)
+        else:
+            X[name] = _respelt(Texts(cells[at]), features[name] or (), notes)
+    return Rows(X, cells, notes)
+
+
+def _are_numbers(levels: Sequence[Any] | None) -> bool:
+    """A model that was fitted in Python may have numbers for levels."""
+    return not any(isinstance(level, str | bool) for level in levels or ())
 
 
 def _feature_columns(sheet: Sheet, aim: int, ignored: set[int]) -> tuple[list[int], list[str]]:
@@ -128,35 +126,34 @@ def _feature_columns(sheet: Sheet, aim: int, ignored: set[int]) -> tuple[list[in
     return columns, notes
 
 
-def _cells(sheet: Sheet, notes: list[str]) -> Sequence[Cells]:
+def _cells(sheet: Sheet, notes: list[str]) -> list[Cells]:
     if sheet.has_title:
         notes.append(f"Skipped the text above the header on line {sheet.header_line}.")
     cells = read_cells(sheet)
-    last = len(cells[0]) - 1
-    label = cells[0][last]
-    if TOTAL.fullmatch(loose(label)):
-        codes = cells[0].coded()[1]
-        if last and codes[last] not in codes[:last]:
-            raise sheet.refuse(last, 0, f"{tidy(label)!r} looks like a row of totals. Remove it.")
+    first, last = cells[0], len(cells[0]) - 1
+    if last and TOTAL.fullmatch(loose(first[last])) and list(first).count(first[last]) == 1:
+        raise first.refuse(last, f"{tidy(first[last])!r} looks like a row of totals. Remove it.")
     return cells
 
 
-def _codes(text: Categories, levels: tuple[str, ...], notes: list[str]) -> Array:
-    known = Vocabulary(levels)
-    found = {level: known.positions(level) for level in text.levels}
-    unseen = [level for level, positions in found.items() if len(positions) != 1]
-    text.refuse_missing(unseen)
-    recoded = np.array(
-        [positions[0] if len(positions) == 1 else -1 for positions in found.values()]
-    )
-    codes: Array = recoded[text.codes]
+def _respelt(texts: Texts, levels: Sequence[Any], notes: list[str]) -> Categories:
+    """With each value spelt as it was in training."""
+    known = Vocabulary(map(str, levels))
+    found = [known.positions(text) for text in texts.levels]
+    unseen = [code for code, positions in enumerate(found) if len(positions) != 1]
+    texts.refuse_missing([texts.levels[code] for code in unseen])
     if unseen:
         notes.append(
-            f"Column {text.sheet.names[text.column]!r} has values that training never saw, such as "
-            f"{unseen[0]!r}, in {np.sum(codes < 0):,} of {len(codes):,} rows. Such a row gets the "
-            "prediction of the node that asks for the value."
+            f"Column {texts.cells.name!r} has values that training never saw, such as "
+            f"{texts.levels[unseen[0]]!r}, in {np.isin(texts.codes, unseen).sum():,} of "
+            f"{len(texts.codes):,} rows. Such a row gets the prediction of the node that asks "
+            "for the value."
         )
-    return codes
+    spellings = [
+        levels[positions[0]] if len(positions) == 1 else text
+        for text, positions in zip(texts.levels, found, strict=True)
+    ]
+    return Categories(texts.codes, spellings)
 
 
 def _numeric_target(name: str, y: Array, task: Task | None, notes: list[str]) -> tuple[Array, Task]:

@@ -34,7 +34,7 @@ class Source:
         line = 1
         try:
             for cells in reader:
-                if any(map(str.strip, cells)):
+                if cells and (cells[0].strip() or any(map(str.strip, cells))):
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
@@ -43,8 +43,8 @@ class Source:
             ) from None
         except UnicodeError:
             raise UsageError(
-                f"{self.path} is not {self.encoding} text. Save it as 'CSV UTF-8', or name its "
-                "encoding, such as --encoding cp1252 for Excel's plain CSV in Western languages."
+                f"{self.path} is not {self.encoding} text. Save the table as 'CSV UTF-8', or name "
+                "its encoding: --encoding cp1252 for Excel's plain CSV in Western languages."
             ) from None
 
 
@@ -96,13 +96,6 @@ class Sheet:
         width = len(self.names)
         return len(cells) >= width and not any(map(str.strip, cells[width:]))
 
-    def refuse(self, row: int, column: int, problem: str) -> UsageError:
-        """Lines are counted only now, so that reading a sound table does not pay for them."""
-        line, _ = next(islice(self.rows(), row, None))
-        return UsageError(
-            f"{self.source.path}, line {line}, column {self.names[column]!r}: {problem}"
-        )
-
 
 def open_sheet(path: Path, expected: Sequence[str], encoding: str | None = None) -> Sheet:
     """The `expected` column names tell the header from a title, and the separator from text."""
@@ -114,8 +107,6 @@ def open_sheet(path: Path, expected: Sequence[str], encoding: str | None = None)
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except LookupError:
         raise UsageError(f"Unknown encoding {encoding!r}; try utf-8 or cp1252.") from None
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{path} is a workbook or an archive. Save the table as 'CSV UTF-8'.")
 
     wanted = {loose(name) for name in expected}
     heads = {separator: _head(source, separator) for separator in SEPARATORS}

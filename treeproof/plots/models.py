@@ -1,0 +1,74 @@
+"""From an estimator, and rows as it takes them, to a picture."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from treeproof.backends.encoding import Coded
+from treeproof.errors import UsageError
+from treeproof.estimators.base import TreeEstimator
+from treeproof.estimators.settings import amount
+from treeproof.plots import canvas, curves, diagram, surfaces
+
+
+def plot_tree(model: TreeEstimator, max_leaves: int = diagram.MOST_LEAVES) -> Figure:
+    """A larger tree is folded to `max_leaves` boxes, opening the nodes with most rows first."""
+    if max_leaves < 1:
+        raise UsageError(f"max_leaves must be 1 or more, not {max_leaves!r}.")
+    return diagram.draw(model.wording(), max_leaves)
+
+
+def plot_regions(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> Figure:
+    """What a tree of two features predicts everywhere, under the rows X and y."""
+    rows = _rows(model, X, y, "plot_regions", features=2)
+    ax = canvas.axes(ax)
+    surfaces.draw_regions(ax, model.wording(), rows.X, rows.y, _name(y))
+    return canvas.figure_of(ax)
+
+
+def plot_steps(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> Figure:
+    """What a regression tree of one feature predicts everywhere, over the rows X and y."""
+    if model.task != "regression":
+        raise UsageError("plot_steps draws a regressor; for a classifier, see plot_regions.")
+    rows = _rows(model, X, y, "plot_steps", features=1)
+    ax = canvas.axes(ax)
+    surfaces.draw_steps(ax, model.wording(), rows.X, rows.y, _name(y))
+    return canvas.figure_of(ax)
+
+
+def plot_depths(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> Figure:
+    """The tree's error if it were cut at each depth, on its training rows and on held-out X, y."""
+    held_out, tree = model.errors_by_depth(X, y), model.tree_
+    errors = dict(enumerate(zip(curves.training_errors(tree), held_out, strict=True)))
+    ax = canvas.axes(ax)
+    curves.draw_depths(ax, errors, "held out", model.task)
+    return canvas.figure_of(ax)
+
+
+def plot_pruning(
+    model: TreeEstimator, leaf_penalty: float | None = None, ax: Axes | None = None
+) -> Figure:
+    """The subtree that each λ would prune the tree to, with `leaf_penalty` marked."""
+    if leaf_penalty is not None:
+        amount("leaf_penalty", leaf_penalty)
+    path = model.pruning_path()
+    ax = canvas.axes(ax)
+    curves.draw_pruning(ax, path, model.task, leaf_penalty)
+    return canvas.figure_of(ax)
+
+
+def _rows(model: TreeEstimator, X: Any, y: Any, picture: str, features: int) -> Coded:
+    rows = model.coded(X, y)
+    if model.n_features_in_ != features:
+        raise UsageError(
+            f"{picture} has room for {'one feature' if features == 1 else 'two features'}, and "
+            f"this tree was fitted on {model.n_features_in_}. Fit one on the columns to draw."
+        )
+    if not len(rows):
+        raise UsageError(f"{picture} needs at least one row.")
+    return rows
+
+
+def _name(y: Any) -> str:
+    return str(getattr(y, "name", None) or "y")
