@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treeproof.backends.compiled.jit import at, helper, larger
-from treeproof.backends.compiled.lines import FLAG_BITS, REPEAT
+from treeproof.backends.compiled.jit import at, helper, larger, part
+from treeproof.backends.compiled.lines import FLAG_BITS, HAS_REPEATS, REPEAT
 from treeproof.reference.problem import Array
 
 CRITERIA = ("squared_error", "gini", "entropy", "accuracy")
@@ -30,7 +30,7 @@ class Targets(NamedTuple):
     weights: Array
     """By the rows left of a cut: what their sum of residuals, squared, gains."""
     labels: Array
-    """By place. The classes present in the node are numbered from 0, so absent ones cost nothing."""
+    """By place. The node's own classes are numbered from 0, so that absent ones cost nothing."""
     numbers: Array
     """By class: its number in the node, or -1."""
     totals: Array
@@ -59,7 +59,7 @@ class Node(NamedTuple):
 
 @helper
 def summarise_numbers(targets: Targets, rows: Array, start: int) -> Node:
-    size, residuals = len(rows), targets.residuals[at(start) :]
+    size, residuals = len(rows), part(targets.residuals, start, len(rows))
     # Taking off a member first keeps the digits that a large common offset would round away.
     first, total, impure = targets.y[rows[0]], 0.0, False
     for position in range(size):
@@ -75,7 +75,7 @@ def summarise_numbers(targets: Targets, rows: Array, start: int) -> Node:
 
 @helper
 def summarise_labels(targets: Targets, rows: Array, start: int, criterion: int) -> Node:
-    size, classes, labels = len(rows), 0, targets.labels[at(start) :]
+    size, classes, labels = len(rows), 0, part(targets.labels, start, len(rows))
     numbers, totals, present = targets.numbers, targets.totals, targets.counts
     for position in range(size):
         label = at(targets.y[rows[position]])
@@ -94,7 +94,7 @@ def summarise_labels(targets: Targets, rows: Array, start: int, criterion: int) 
     else:
         loss = size - purity if criterion == ACCURACY else 0 - purity
     if criterion == GINI and classes == 2:  # Twice the squared error of the labels 0 and 1.
-        share, residuals = totals[1] / size, targets.residuals[at(start) :]
+        share, residuals = totals[1] / size, part(targets.residuals, start, len(rows))
         for position in range(size):
             residuals[position] = (labels[position] - share) * math.sqrt(2)
         return Node(size, classes, SQUARED_ERROR, 0.0, loss, 0.0, True)
@@ -160,6 +160,13 @@ def _scan_residuals(targets: Targets, line: Array, least: int, enough: float) ->
 @helper
 def best_by_residuals(targets: Targets, line: Array, least: int) -> float:
     """The best gain alone. Working in from both ends lets the processor overlap two sums."""
+    if line[0] & HAS_REPEATS:
+        return _from_both_ends(targets, line, least, np.bool_(True))
+    return _from_both_ends(targets, line, least, np.bool_(False))
+
+
+@helper
+def _from_both_ends(targets: Targets, line: Array, least: int, has_repeats: bool) -> float:
     size, residuals = len(line), targets.residuals
     best, on_left, on_right = -np.inf, 0.0, 0.0
     for side in range(1, least):
@@ -170,8 +177,9 @@ def best_by_residuals(targets: Targets, line: Array, least: int) -> float:
         on_left += residuals[word >> FLAG_BITS]
         word, far_word = line[at(side)], line[at(size - side)]
         on_right += residuals[far_word >> FLAG_BITS]
-        near = on_left * on_left + BARRED[word & REPEAT]
-        far = on_right * on_right + BARRED[far_word & REPEAT]
+        near, far = on_left * on_left, on_right * on_right
+        if has_repeats:
+            near, far = near + BARRED[word & REPEAT], far + BARRED[far_word & REPEAT]
         best = larger(larger(near, far) * targets.weights[at(side)], best)
     return best
 
@@ -253,7 +261,7 @@ def multiway_gain(targets: Targets, node: Node, line: Array, least: int) -> floa
         if stop == len(line) or not line[stop] & REPEAT:
             if stop - start < least or stop - start == len(line):
                 return -np.inf
-            purity += _branch_purity(targets, node.scan, line[at(start) : at(stop)])
+            purity += _branch_purity(targets, node.scan, part(line, start, stop - start))
             start = stop
     return purity - node.purity
 

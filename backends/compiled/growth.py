@@ -56,11 +56,13 @@ def _search(table: Coded, params: Params) -> tuple[Array, Array]:
 
 def _work(table: Coded, most_leaves: int) -> Work:
     size, width = table.X.shape
-    lines = np.empty((width + 1, size), dtype=np.uint32)
+    stride = (size | 15) + 1 | 16  # An odd number of cache lines, lest all lines share one set.
+    lines = np.empty((width + 1, stride), dtype=np.uint32)
     sort_features(table.X, lines)
     multiway = size if any(table.categorical) else 0
     return Work(
-        lines,
+        lines.ravel(),
+        stride,
         categorical=np.array(table.categorical, dtype=bool),
         best=np.empty(width),
         rows=np.arange(size, dtype=np.uint32),

@@ -1,4 +1,4 @@
-"""How this package is compiled.
+"""How this package is compiled, and three operations that numba spells too slowly.
 
 The compiled code allocates nothing, so reference counting is off: it would cost more than a small
 node's whole search.
@@ -33,37 +33,50 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """Called from a kernel, and merged into it."""
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
-    return cast(Function, numba.njit(**options)(function))
+    """Called from compiled code, and merged into its caller."""
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    )
 
 
-def macro(function: Function) -> Function:
-    """A helper that returns part of an array, which numba allows only if it pastes the source in."""
-    return cast(Function, numba.njit(inline="always")(function))
+def step(function: Function) -> Function:
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-@intrinsic
-def _pick(context: Any, condition: Any, first: Any, second: Any) -> Any:
+def _instruction(typer: Callable[..., Any]) -> Any:
+    return intrinsic(typer)
+
+
+@_instruction
+def part(typing: Any, array: Any, start: Any, size: Any) -> Any:
+    """`array[start : start + size]` of a contiguous vector, with the bounds taken on trust."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        view.data, view.nitems = builder.gep(view.data, [arguments[1]]), arguments[2]
+        view.shape = builder.insert_value(view.shape, arguments[2], 0)
+        return view._getvalue()
+
+    return array(array, numba.intp, numba.intp), generate
+
+
+@_instruction
+def pick(typing: Any, condition: Any, first: Any, second: Any) -> Any:
+    """`first if condition else second`, which the compiler may not turn into a branch."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         chosen = builder.select(*arguments)
         chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
         return chosen
 
-    kind = context.unify_types(first, second)
-    return kind(numba.boolean, kind, kind), generate
+    return numba.int64(numba.boolean, numba.int64, numba.int64), generate
 
 
-pick: Any = _pick
-"""`first if condition else second`, which the compiler may not turn into a branch."""
+@_instruction
+def larger(typing: Any, first: Any, second: Any) -> Any:
+    """`max` in one instruction. If either is NaN, the second."""
 
-
-@intrinsic
-def _larger(context: Any, first: Any, second: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
 
     return numba.float64(numba.float64, numba.float64), generate
-
-
-larger: Any = _larger

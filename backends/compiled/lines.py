@@ -7,7 +7,7 @@ To divide a line is to copy it to `target`, child after child, in the same order
 `moved` has the new word for each old place.
 """
 
-from treeproof.backends.compiled.jit import at, helper, pick
+from treeproof.backends.compiled.jit import at, helper, part, pick
 from treeproof.reference.problem import Array
 
 FLAG_BITS, FLAGS = 2, 3
@@ -16,8 +16,8 @@ MOST_ROWS = 2 ** (32 - FLAG_BITS)
 REPEAT = 1
 """This row has the same value as the one before, so no cut goes between them."""
 
-MANY_REPEATS = 2
-"""On a line's first word: a branch on `REPEAT` would often be mispredicted."""
+HAS_REPEATS = 2
+"""On a line's first word: some other word has `REPEAT`. Lines without it take faster loops."""
 
 CONSTANT = 3
 """On a line's first word: the feature has one value here, and the other words are not kept up."""
@@ -29,10 +29,7 @@ def mark(line: Array) -> None:
     repeats = 0
     for position in range(len(line)):
         repeats += line[position] & REPEAT
-    if repeats == len(line) - 1:
-        line[0] |= CONSTANT
-    elif repeats * 32 > len(line):
-        line[0] |= MANY_REPEATS
+    line[0] |= pick(repeats == len(line) - 1, CONSTANT, pick(repeats > 0, HAS_REPEATS, 0))
 
 
 @helper
@@ -41,50 +38,37 @@ def divide_in_two(line: Array, target: Array, moved: Array, cut: int, boundary: 
     state = line[0] & FLAGS
     if state == CONSTANT:
         target[0] = target[at(cut)] = CONSTANT
-    elif state == MANY_REPEATS:
-        _with_many_repeats(line, target, moved, cut, boundary)
-        mark(target[: at(cut)])
-        mark(target[at(cut) :])
+    elif state == HAS_REPEATS:
+        _with_repeats(line, target, moved, cut, boundary)
+        mark(part(target, 0, cut))
+        mark(part(target, cut, len(line) - cut))
     else:
-        _with_few_repeats(line, target, moved, cut, boundary)
+        _without_repeats(line, target, moved, cut, boundary)
 
 
 @helper
-def _with_few_repeats(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
-    left, right = 0, cut
+def _without_repeats(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
+    left = 0
     for position in range(len(line)):
         word = moved[line[position] >> FLAG_BITS]
         goes_left = word < boundary
-        if line[position] & REPEAT:
-            word |= _still_repeats(line, moved, position, boundary)
-        target[at(pick(goes_left, left, right))] = word
+        target[at(pick(goes_left, left, cut + position - left))] = word
         left += goes_left
-        right += not goes_left
 
 
 @helper
-def _still_repeats(line: Array, moved: Array, position: int, boundary: int) -> int:
-    """Whether an earlier row with this row's value takes the same side."""
-    goes_left = moved[line[position] >> FLAG_BITS] < boundary
-    while line[position] & REPEAT:
-        position -= 1
-        if (moved[line[position] >> FLAG_BITS] < boundary) == goes_left:
-            return REPEAT
-    return 0
-
-
-@helper
-def _with_many_repeats(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
+def _with_repeats(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
     """The two bits of `met` say whether each side has met the current value."""
-    left, right, met = 0, cut, 0
+    left, met = 0, 0
     for position in range(len(line)):
         word = moved[line[position] >> FLAG_BITS]
         goes_left = word < boundary
         met &= -(line[position] & REPEAT)
-        target[at(pick(goes_left, left, right))] = word | ((met >> goes_left) & REPEAT)
+        target[at(pick(goes_left, left, cut + position - left))] = word | (
+            (met >> goes_left) & REPEAT
+        )
         met |= 1 + goes_left
         left += goes_left
-        right += not goes_left
 
 
 @helper
@@ -108,4 +92,4 @@ def divide_in_many(
         last_ranks[child] = rank
         cursors[child] += 1
     for child in range(children):
-        mark(target[bounds[child] : bounds[child + 1]])
+        mark(part(target, bounds[child], bounds[child + 1] - bounds[child]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from treeproof.backends.compiled import gains
 from treeproof.backends.compiled.gains import SQUARED_ERROR, Node, Targets
-from treeproof.backends.compiled.jit import at, helper, kernel, larger, macro
+from treeproof.backends.compiled.jit import at, helper, kernel, larger, part, step
 from treeproof.backends.compiled.lines import (
     CONSTANT,
     FLAG_BITS,
@@ -37,6 +37,7 @@ class Rules(NamedTuple):
 class Work(NamedTuple):
     lines: Array
     """One more than the features. Dividing moves each line into the slot that the last one left."""
+    stride: int
     categorical: Array
     best: Array
     """By feature: its best gain in the node in hand."""
@@ -54,14 +55,14 @@ class Work(NamedTuple):
 def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
     """Fill `nodes`, and return their number. Siblings are neighbours, and follow their parent."""
     for feature in range(len(work.categorical)):
-        mark(work.lines[feature])
+        mark(part(work.lines, feature * work.stride, len(work.rows)))
     nodes[0]["size"], nodes[0]["depth"] = len(work.rows), 0
     work.waiting[0, 0] = work.waiting[0, 1] = 0
     count, waiting = 1, 1
     while waiting:
         waiting -= 1
         record, start = nodes[work.waiting[waiting, 0]], np.int64(work.waiting[waiting, 1])
-        rows, depth = work.rows[start : start + record["size"]], np.int64(record["depth"])
+        rows, depth = part(work.rows, start, record["size"]), np.int64(record["depth"])
         if rules.criterion == SQUARED_ERROR:
             node = gains.summarise_numbers(targets, rows, start)
         else:
@@ -70,12 +71,12 @@ def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
         record["feature"], record["branches"] = -1, 0
         if not node.impure or not _may_split(rules, node.size, depth):
             continue
-        slot = -depth % len(work.lines)
-        feature, cut, is_last = _best_split(work, targets, rules, node, slot, start)
+        offset = -depth % (len(work.categorical) + 1) * work.stride + start
+        feature, cut, is_last = _best_split(work, targets, rules, node, offset)
         if feature < 0:
             continue
 
-        line = _line(work, slot + feature, start, node.size)
+        line = part(work.lines, _seek(work, offset, feature), node.size)
         branches = _bound_children(work, line, cut)
         record["feature"], record["branches"] = feature, branches
         _move_rows(work, line, start)
@@ -89,7 +90,7 @@ def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
             waiting += 1
         count += branches
         if goes_on and not is_last:
-            _divide_lines(work, line, slot, start, branches)
+            _divide_lines(work, line, offset, start, branches)
     return count
 
 
@@ -98,16 +99,16 @@ def _may_split(rules: Rules, size: int, depth: int) -> bool:
     return depth < rules.max_depth and size >= rules.min_samples_split
 
 
-@macro
-def _line(work: Work, slot: int, start: int, size: int) -> Array:
-    if slot >= len(work.lines):
-        slot -= len(work.lines)
-    return work.lines[at(slot)][at(start) : at(start + size)]
-
-
 @helper
+def _seek(work: Work, first: int, feature: int) -> int:
+    """Where a node's line begins, given where its first feature's does."""
+    offset = first + feature * work.stride
+    return offset - len(work.lines) if offset >= len(work.lines) else offset
+
+
+@step
 def _best_split(
-    work: Work, targets: Targets, rules: Rules, node: Node, slot: int, start: int
+    work: Work, targets: Targets, rules: Rules, node: Node, offset: int
 ) -> tuple[int, int, bool]:
     """The feature or -1, the rows left of the cut or 0 if multiway, and if all branches are pure.
 
@@ -117,7 +118,7 @@ def _best_split(
     least, tie, top = rules.min_samples_leaf, rules.tie * node.loss, -np.inf
     perfect = node.loss - tie / 1000
     for feature in range(len(work.categorical)):
-        line = _line(work, slot + feature, start, node.size)
+        line = part(work.lines, _seek(work, offset, feature), node.size)
         if line[0] & FLAGS == CONSTANT:
             gain = -np.inf
         elif work.categorical[feature]:
@@ -136,7 +137,7 @@ def _best_split(
     while work.best[feature] < enough:
         feature += 1
     if not work.categorical[feature]:
-        line = _line(work, slot + feature, start, node.size)
+        line = part(work.lines, _seek(work, offset, feature), node.size)
         while cut == 0:  # Summed from the other end, the best gain may round to just too little.
             enough, cut = gains.scan(targets, node, line, least, enough)
     return feature, cut, node.classes > 0 and top >= perfect
@@ -167,16 +168,16 @@ def _move_rows(work: Work, line: Array, start: int) -> None:
         rows[at(start + position)] = spare[position]
 
 
-@helper
-def _divide_lines(work: Work, chosen: Array, slot: int, start: int, branches: int) -> None:
+@step
+def _divide_lines(work: Work, chosen: Array, offset: int, start: int, branches: int) -> None:
     size, cut, bounds = len(chosen), np.int64(work.bounds[1]), work.bounds[: branches + 1]
     if branches > 2:
         for child in range(branches):
             for position in range(bounds[child], bounds[child + 1]):
                 work.child_at[chosen[position] >> FLAG_BITS] = child
-    target = _line(work, slot + len(work.categorical), start, size)
+    target = part(work.lines, _seek(work, offset, len(work.categorical)), size)
     for feature in range(len(work.categorical)):
-        line = _line(work, slot + feature, start, size)
+        line = part(work.lines, _seek(work, offset, feature), size)
         if branches == 2:
             divide_in_two(line, target, work.moved, cut, (start + cut) << FLAG_BITS)
         else:

@@ -26,7 +26,7 @@ def sort_features(X: Array, lines: Array) -> None:
         _pack(cells[first * feature_step :], row_step, feature_step, row_mask, keys, block)
         keys[: len(block)].sort()
         for feature, (line, sorted_keys) in enumerate(zip(block, keys, strict=False), first):
-            if count := _unpack(sorted_keys, row_mask, line, doubts):
+            if count := _unpack(sorted_keys, row_mask, line[:rows], doubts):
                 _settle(line, doubts[:count], X[:, feature])
 
 
