@@ -59,7 +59,7 @@ def path(tree: Tree) -> PruningPath:
     prices, saved, added = np.array([(0.0, 0.0, 0), *sorted(_bundles(tree), reverse=True)]).T
     prices = np.maximum(-prices, 0) / tree.rows[0]
     last_of_its_price = np.append(prices[1:] > prices[:-1] * (1 + TIE), True)
-    errors = (tree.error[tree.branches == 0].sum() + saved.cumsum()) / tree.rows[0]
+    errors = tree.training_error + saved.cumsum() / tree.rows[0]
     n_leaves = tree.n_leaves - added.cumsum().astype(np.intp)
     return PruningPath(*(column[last_of_its_price] for column in (prices, n_leaves, errors)))
 

@@ -70,6 +70,11 @@ class Tree:
     def n_leaves(self) -> int:
         return int(np.count_nonzero(self.feature == LEAF))
 
+    @property
+    def training_error(self) -> float:
+        """The share of wrong labels, or the mean squared error."""
+        return float(self.error[self.branches == 0].sum() / self.rows[0])
+
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node + 1])
 

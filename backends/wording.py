@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from treeproof.backends.encoding import Encoding
 from treeproof.backends.tree import LEAF, Tree
@@ -13,9 +14,12 @@ class Wording:
     encoding: Encoding
     names: Sequence[str] | None = None
 
+    @cached_property
+    def feature_names(self) -> list[str]:
+        return list(self.names or (f"x{feature}" for feature in range(len(self.encoding.levels))))
+
     def feature(self, node: int) -> str:
-        feature = self.tree.feature[node]
-        return f"x{feature}" if self.names is None else visible(self.names[feature])
+        return visible(self.feature_names[self.tree.feature[node]])
 
     def branch(self, node: int) -> str:
         """What leads to this node from its parent, without the feature's name: `<= 2.5`."""

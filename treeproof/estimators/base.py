@@ -2,6 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import numpy as np
@@ -62,15 +63,18 @@ class TreeEstimator(Estimator, ABC):
         np.add.at(falls, tree.feature[splits], tree.fall(tree.loss)[splits])
         return falls / (falls.sum() or 1)
 
-    def errors_by_depth(self, X: Any, y: Any) -> Array:
-        """The error on these rows if the tree were cut at depth 0, 1, … up to its own."""
+    def coded(self, X: Any, y: Any) -> Coded:
+        """These rows in the numbers that `tree_` uses. An unseen level or label is -1."""
         matrix, labels = self._matrix(X), self.encoding_.labels
         targets = read_targets(y, len(matrix), self.task)
         if labels is not None:
             targets = np.array(codes(targets.tolist(), labels.tolist()))
-        depths = np.arange(self.tree_.depth + 1)
-        test = self.encoding_.table(matrix, targets)
-        return validation.errors(self.tree_, test, depths, np.zeros(len(depths)))
+        return self.encoding_.table(matrix, targets)
+
+    def errors_by_depth(self, X: Any, y: Any) -> Array:
+        """The error on these rows if the tree were cut at depth 0, 1, … up to its own."""
+        depths = np.arange(self._fitted().depth + 1)
+        return validation.errors(self.tree_, self.coded(X, y), depths, np.zeros(len(depths)))
 
     def pruning_path(self) -> pruning.PruningPath:
         """The leaves and the training error of each subtree that some `leaf_penalty` chooses."""
@@ -99,12 +103,16 @@ class TreeEstimator(Estimator, ABC):
         """Each node's condition and prediction in words, as the exports give them."""
         return Wording(self._fitted(), self.encoding_, self._names())
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> Any:
         if not hasattr(self, "tree_"):
             return {"text/plain": repr(self)}
-        from treeproof.plots import notebook
+        text = {"text/plain": f"{self!r}\n{self.export_text(max_depth=3)}"}
+        if not find_spec("matplotlib"):
+            return text
+        from treeproof.plots import plot_tree
 
-        return {"text/plain": repr(self), **notebook.bundle(self)}
+        image, size = plot_tree(self)._repr_png_()
+        return text | {"image/png": image}, {"image/png": size}
 
     @abstractmethod
     def _learn(self, table: Coded, y: Any) -> Tree: ...
