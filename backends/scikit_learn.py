@@ -1,71 +1,43 @@
 """scikit-learn's trees behind the contract. The package is imported at the first fit."""
 
-from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
-from treeproof.contract import EVERYTHING, Array, Backend, Model, Params, Table
+from treeproof.backends.estimator import BaseEstimatorBackend, EstimatorModel
+from treeproof.contract import EVERYTHING, Array
 from treeproof.reference.validation import without
 
 LACKS = {"categorical", "mixed", "accuracy", "leaf_penalty", "metric.entropy", "metric.gini"}
 """`ccp_alpha` is no `leaf_penalty`: it prices a classifier's impurity, not its error."""
 
 
-class SklearnBackend(Backend):
+class SklearnModel(EstimatorModel):
+    def describe(self) -> str:
+        from sklearn.tree import export_text
+
+        return str(export_text(self.estimator, max_depth=self.depth()))
+
+
+class SklearnBackend(BaseEstimatorBackend):
     name = "sklearn"
     supports = EVERYTHING - LACKS
+    model = SklearnModel
 
     def __init__(self) -> None:
-        self.version = version("scikit-learn")
+        self.version, self.fixed = version("scikit-learn"), {"random_state": 0}
 
-    def fit(self, table: Table, params: Params) -> "SklearnModel":
+    def learner(self, task: str) -> Any:
         from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-        learner = DecisionTreeRegressor if table.task == "regression" else DecisionTreeClassifier
-        estimator = learner(
-            max_depth=params.max_depth,
-            min_samples_split=params.min_samples_split,
-            min_samples_leaf=params.min_samples_leaf,
-            min_impurity_decrease=params.min_gain,
-            random_state=0,
-        )
-        if params.criterion is not None:
-            estimator.set_params(criterion=params.criterion)
-        return SklearnModel(estimator.fit(table.X, table.y))
-
-    def refit(self, model: Model, table: Table, params: Params) -> "SklearnModel":
-        assert isinstance(model, SklearnModel)
-        return SklearnModel(model.estimator.fit(table.X, table.y))
+        return DecisionTreeRegressor if task == "regression" else DecisionTreeClassifier
 
     def call(self, function: str, *arguments: Any) -> Any:
         if function.startswith("metric."):
             return _metric(function, *arguments)
         functions: Any = {"cv.folds": _folds, "cv.select": _select, "cv.nested": _nested}
         return functions[function](*arguments)
-
-
-@dataclass
-class SklearnModel(Model):
-    estimator: Any
-
-    def predict(self, X: Array) -> Array:
-        return np.asarray(self.estimator.predict(X))
-
-    def predict_proba(self, X: Array) -> Array:
-        return np.asarray(self.estimator.predict_proba(X))
-
-    def n_leaves(self) -> int:
-        return int(self.estimator.get_n_leaves())
-
-    def depth(self) -> int:
-        return int(self.estimator.get_depth())
-
-    def describe(self) -> str:
-        from sklearn.tree import export_text
-
-        return str(export_text(self.estimator, max_depth=self.depth()))
 
 
 def _metric(function: str, y_hat: Any, y: Any, cls: Any = None) -> float:
