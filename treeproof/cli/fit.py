@@ -20,7 +20,7 @@ from treeproof.tables.reading import read_training
 Candidates = list[Any] | str | None
 
 
-def _candidates(kind: click.ParamType) -> Callable[..., Candidates]:
+def _candidates(kind: click.IntRange | click.FloatRange) -> Callable[..., Candidates]:
     def read(context: click.Context, option: click.Parameter, text: str | None) -> Candidates:
         if text is None or text == "auto":
             return text
@@ -127,7 +127,7 @@ def _estimator(
         settings["criterion"] = criterion
     classifies = task == "classification"
     if not cv and all(each != "auto" and len(each or ()) < 2 for each in (max_depth, leaf_penalty)):
-        (depth,), (penalty,) = max_depth or [None], leaf_penalty or [0.0]
+        depth, penalty = max_depth[0] if max_depth else None, leaf_penalty[0] if leaf_penalty else 0
         single = TreeClassifier if classifies else TreeRegressor
         return single().set_params(max_depth=depth, leaf_penalty=penalty, **settings)
     folds = cv or 5

@@ -49,8 +49,7 @@ def command(
     model = from_json(saved.read())
     if proba and model.task == "regression":
         raise UsageError("--proba needs a model of classes, and this one predicts amounts.")
-    names = getattr(model, "feature_names_in_", [f"x{at}" for at in range(model.n_features_in_)])
-    features = dict(zip(names, model.encoding_.levels, strict=True))
+    features = dict(zip(model.wording().feature_names, model.encoding_.levels, strict=True))
     rows = read_rows(table, features, decimal=decimal, encoding=encoding)
     kept = [(cells.name, _spread(*cells.coded())) for cells in map(rows.column, keep)]
     print_notes(rows.notes)

@@ -4,7 +4,7 @@ from statistics import mean
 
 import numpy as np
 
-from treeproof.lectures.exhibits import Captioned, Example, Fact, Grid, Section, percent
+from treeproof.lectures.exhibits import Example, Fact, Grid, Section, percent
 from treeproof.plots import canvas, curves
 from treeproof.reference import growing, losses, validation
 from treeproof.reference.problem import Params, Table
@@ -20,10 +20,6 @@ def sections() -> list[Section]:
 
 def classifier(table: Table, max_depth: int | None = None) -> Example:
     return Example(table, ("x1", "x2"), criterion="entropy", max_depth=max_depth)
-
-
-def both(name: str, example: Example) -> list[Captioned]:
-    return [(f"{name}: predictions", example.surface()), (f"{name}: tree", example.diagram())]
 
 
 def steps() -> Section:
@@ -46,11 +42,7 @@ def steps() -> Section:
             Fact("Predictions at depth 2", trees[2].leaves(), "0, 1, 2"),
         ],
         grids=[Grid("The candidates at the root", ("Threshold", "Squared error"), rows)],
-        pictures=[
-            ("Depth 0", trees[0].surface()),
-            *both("Depth 1", trees[1]),
-            *both("Depth 2", trees[2]),
-        ],
+        pictures={f"Depth {depth}": tree.surface_and_diagram() for depth, tree in enumerate(trees)},
     )
 
 
@@ -77,11 +69,11 @@ def sine() -> Section:
             Fact("Depth of the full tree", full.tree.depth, 20),
             Fact("Depth if a mean squared error of 1e-7 counts as none", rounded.depth, 20),
         ],
-        pictures=[
-            *both("Depth 1", stump),
-            ("No limit", full.surface()),
-            ("Depth 1, from 0 to 2π", period.surface()),
-        ],
+        pictures={
+            "Depth 1": stump.surface_and_diagram(),
+            "No limit": [full.surface()],
+            "Depth 1, from 0 to 2π": [period.surface()],
+        },
         erratum=f"The exact tree has depth {full.tree.depth}. A depth of {rounded.depth} is what "
         "comes of treating a nearly constant node as pure, as scikit-learn 0.22 did.",
     )
@@ -100,7 +92,7 @@ def twelve_points() -> Section:
             Fact("Depth of the full tree", full.tree.depth, 3),
             Fact("Its leaves", full.tree.n_leaves, 6),
         ],
-        pictures=[*both("Depth 1", stump), *both("No limit", full)],
+        pictures={"Depth 1": stump.surface_and_diagram(), "No limit": full.surface_and_diagram()},
     )
 
 
@@ -116,12 +108,12 @@ def bias() -> Section:
             Fact("Depth of the full tree", over.tree.depth, 10),
             Fact("Its leaves", over.tree.n_leaves),
         ],
-        pictures=[
-            *both("Underfit, depth 2", under),
-            *both("Good fit, depth 4", good),
-            *both("Overfit, no limit", over),
-            ("The test rows, over the full tree's regions", over.surface(test)),
-        ],
+        pictures={
+            "Underfit, depth 2": under.surface_and_diagram(),
+            "Good fit, depth 4": good.surface_and_diagram(),
+            "Overfit, no limit": over.surface_and_diagram(),
+            "The same regions, under the test rows": [over.surface(test)],
+        },
     )
 
 
@@ -136,7 +128,7 @@ def variance() -> Section:
             Fact("Depth, before and after", f"{first.tree.depth} and {second.tree.depth}"),
             Fact("Leaves, before and after", f"{first.tree.n_leaves} and {second.tree.n_leaves}"),
         ],
-        pictures=[("Before", first.surface()), *both("After", second)],
+        pictures={"Before": [first.surface()], "After": second.surface_and_diagram()},
     )
 
 
@@ -144,7 +136,8 @@ def depths() -> Section:
     train, test = lectures.square(), lectures.square_test()
     errors = validation.errors_by_depth(train, test, DEPTHS, Params("entropy"))
     ax = canvas.axes(None)
-    curves.draw_depths(ax, errors, "test", "classification")
+    on_train, on_test = np.array([errors[depth] for depth in DEPTHS]).T
+    curves.draw_depths(ax, np.array(DEPTHS), {"test": on_test, "training": on_train}, train.task)
     rows = [
         (f"{name}, of {len(table)}", *(round(len(table) * (1 - errors[d][at])) for d in DEPTHS))
         for at, (name, table) in enumerate([("Training", train), ("Test", test)])
@@ -155,7 +148,7 @@ def depths() -> Section:
         "On the square, more depth never hurts the training rows. The test rows do best from "
         "depth 4 to 7. The lecture plots accuracy, which is this picture upside down.",
         grids=[Grid("Rows predicted right", ("Depth", *DEPTHS), rows)],
-        pictures=[("The three regimes", canvas.figure_of(ax))],
+        pictures={"The three regimes": [canvas.figure_of(ax)]},
     )
 
 

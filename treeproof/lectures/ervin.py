@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import product
 from statistics import mean
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -51,7 +52,7 @@ def stumps() -> Section:
             Fact("Accuracy of the credit stump", credit.accuracy, "80%"),
             Fact("Accuracy of the term stump", term.accuracy, "75%"),
         ],
-        pictures=[("The credit stump", credit.diagram()), ("The term stump", term.diagram())],
+        pictures={"The credit stump": [credit.diagram()], "The term stump": [term.diagram()]},
         erratum="In the slides by Emily Fox and Carlos Guestrin, from which these counts come, "
         "the term stump contradicts the full tree. Our table exchanges its two labels.",
     )
@@ -71,7 +72,7 @@ def greedy_growth() -> Section:
             Fact("Its depth", full.tree.depth),
             Fact("Accuracy if a split must gain something", timid.accuracy),
         ],
-        pictures=[("The full tree", full.diagram()), ("Stopped at zero gain", timid.diagram())],
+        pictures={"The full tree": [full.diagram()], "Stopped at zero gain": [timid.diagram()]},
     )
 
 
@@ -88,10 +89,11 @@ def xor() -> Section:
             *(Fact(f"Accuracy at depth {d}", trees[d].accuracy, stated[d]) for d in range(3)),
             Fact("Accuracy if a split must gain something", timid.accuracy),
         ],
-        pictures=[
-            *((f"Depth {depth}", tree.diagram()) for depth, tree in enumerate(trees)),
-            ("The regions at depth 2", trees[2].surface()),
-        ],
+        pictures={
+            "Depth 0": [trees[0].diagram()],
+            "Depth 1": [trees[1].diagram()],
+            "Depth 2": trees[2].surface_and_diagram(),
+        },
     )
 
 
@@ -115,7 +117,7 @@ def incomes() -> Section:
             Grid("The applicants", ("Income", "Label"), [(f"{x:,.0f}", y) for x, y in applicants]),
             Grid("The candidates", ("Threshold", "Accuracy"), rows),
         ],
-        pictures=[("The stump", stump.diagram())],
+        pictures={"The stump": [stump.diagram()]},
     )
 
 
@@ -160,7 +162,7 @@ def heights() -> Section:
 
 
 def pruned() -> Section:
-    facts, pictures = [], []
+    facts, pictures = [], {}
     for leaves in (4, 6):
         table = lectures.pruning(leaves)
         names = PLANE[: table.X.shape[1]]
@@ -171,17 +173,15 @@ def pruned() -> Section:
             total = pruning.total(example.error, count, LEAF_PENALTY)
             what = f"Total with error {example.error:.2f} and {count} leaves"
             facts.append(Fact(what, f"{total:.2f}", stated))
-        pictures += [
-            (f"Grown to {grown.tree.n_leaves} leaves", grown.diagram()),
-            (f"Pruned to {cut.tree.n_leaves}", cut.diagram()),
-        ]
+        caption = f"Grown to {grown.tree.n_leaves} leaves, and pruned to {cut.tree.n_leaves}"
+        pictures[caption] = [grown.diagram(), cut.diagram()]
     return Section(
         "Pruning",
         "constructed",
         f"Each leaf is charged λ = {LEAF_PENALTY}, on top of the error rate. The last split saves "
         "0.01 of error, which is less than its extra leaf costs, so it goes.",
         facts=facts,
-        pictures=[*pictures, ("The six-leaf tree at every λ", grown.pruning_path(LEAF_PENALTY))],
+        pictures=pictures | {"The six-leaf tree at every λ": [grown.pruning_path(LEAF_PENALTY)]},
         erratum="The slide counts 4 and 3 leaves, and no λ turns those into its totals. With 6 and "
         "5 leaves, as in the slides by Fox and Guestrin, the totals are right. The smaller tree "
         "wins either way.",
@@ -199,12 +199,11 @@ def regression() -> Section:
         "Every split cuts a rectangle from side to side, and each final rectangle predicts its "
         "mean. So a tree cannot give just any tiling: a pinwheel has no line to cut along first.",
         facts=[Fact("The leaves' means", example.leaves())],
-        pictures=[
-            ("A tiling that no tree gives", _pinwheel()),
-            ("A tree's tiling", example.surface()),
-            ("Its tree", example.diagram()),
-            ("Its predictions as heights", _terraces(example)),
-        ],
+        pictures={
+            "A tiling that no tree gives": [_pinwheel()],
+            "A tree and its tiling": example.surface_and_diagram(),
+            "Its predictions as heights": [_terraces(example)],
+        },
     )
 
 
@@ -222,8 +221,11 @@ def _terraces(example: Example) -> Figure:
     low, high = surfaces.extents(example.tree, example.coded.X)[leaves].transpose(1, 2, 0)
     means = example.tree.value[leaves]
     figure = canvas.Picture(figsize=(4.0, 3.2))
-    ax = figure.add_axes((0, 0.08, 0.92, 0.92), projection="3d", azim=-130)
+    ax: Any = figure.add_axes(
+        (0.05, 0.08, 0.92, 0.92), projection="3d", azim=-130, computed_zorder=False
+    )
     colours = canvas.tint(canvas.SCALE((means - means.min()) / np.ptp(means)), 0.75)
-    ax.bar3d(*low, 0, *(high - low), means, color=colours)
+    for leaf in np.lexsort(-low[::-1]):  # Far to near: matplotlib cannot sort such faces itself.
+        ax.bar3d(*low[:, leaf], 0, *(high - low)[:, leaf], means[leaf], color=colours[leaf])
     ax.set(xlabel="x1", ylabel="x2", zlabel="y")
     return figure

@@ -1,7 +1,7 @@
 """What the page is made of."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from matplotlib.figure import Figure
@@ -14,7 +14,6 @@ from treeproof.plots import canvas, curves, diagram, surfaces
 from treeproof.reference.problem import Params, Table
 
 Origin = Literal["printed", "recovered", "constructed"]
-Captioned = tuple[str, Figure]
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,8 @@ class Section:
     text: str
     facts: Sequence[Fact] = ()
     grids: Sequence[Grid] = ()
-    pictures: Sequence[Captioned] = ()
+    pictures: Mapping[str, Sequence[Figure]] = field(default_factory=dict)
+    """By caption. The figures of one caption stay side by side."""
     erratum: str = ""
 
 
@@ -78,6 +78,9 @@ class Example:
         draw = surfaces.draw_steps if rows.X.shape[1] == 1 else surfaces.draw_regions
         draw(ax, self.wording, rows.X, rows.y, "y")
         return canvas.figure_of(ax)
+
+    def surface_and_diagram(self) -> list[Figure]:
+        return [self.surface(), self.diagram()]
 
     def pruning_path(self, leaf_penalty: float) -> Figure:
         ax = canvas.axes(None)

@@ -61,6 +61,12 @@ def figure_of(ax: Axes) -> Figure:
     return ax.figure.figure
 
 
+def legend_above(ax: Axes, **style: Any) -> None:
+    ax.legend(
+        loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncols=2, frameon=False, **style
+    )
+
+
 @cache
 def fonts() -> list[str]:
     """The default font, then any installed ones for the scripts that it lacks."""
@@ -84,6 +90,7 @@ def class_colours(classes: Array) -> Array:
     return colours
 
 
-def tint(colours: Array, strength: float | Array) -> Array:
+def tint(colours: Array, strength: float) -> Array:
     """Mixed with white, so that dark text and points stay readable on top."""
-    return 1 - (1 - colours) * strength
+    mixed: Array = 1 - (1 - colours) * strength
+    return mixed

@@ -73,7 +73,7 @@ def draw(wording: Wording, max_leaves: int = MOST_LEAVES) -> Figure:
 
 def _lines(wording: Wording, box: Box, leaves: list[int]) -> list[str]:
     tree, node = wording.tree, box.nodes[0]
-    name = canvas.label(wording.names[tree.feature[tree.parent[node]]]) if node else ""
+    name = canvas.label(wording.feature_names[tree.feature[tree.parent[node]]]) if node else ""
     hidden = f", {sum(leaves[each] for each in box.nodes)} leaves"
     if len(box.nodes) > 1:
         return [name, f"{len(box.nodes)} more values", f"{tree.rows[box.nodes].sum()} rows{hidden}"]
@@ -131,7 +131,8 @@ def _draw_box(
     centre, size = grid.centre(box), grid.size(box)
     patch = FancyBboxPatch(
         tuple(centre - size / 2),
-        *size,
+        width=size[0],
+        height=size[1],
         boxstyle="round,pad=0,rounding_size=4",
         facecolor=canvas.tint(colour, 0.05 if box.children else 0.3),
         edgecolor=canvas.MUTED if box.children else colour,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -10,6 +11,7 @@ from treeproof.errors import UsageError
 from treeproof.estimators.base import TreeEstimator
 from treeproof.estimators.settings import amount
 from treeproof.plots import canvas, curves, diagram, surfaces
+from treeproof.reference.problem import Array
 
 
 def plot_tree(model: TreeEstimator, max_leaves: int = diagram.MOST_LEAVES) -> Figure:
@@ -37,12 +39,21 @@ def plot_steps(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> 
     return canvas.figure_of(ax)
 
 
-def plot_depths(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> Figure:
-    """The tree's error if it were cut at each depth, on its training rows and on held-out X, y."""
-    held_out, tree = model.errors_by_depth(X, y), model.tree_
-    errors = dict(enumerate(zip(curves.training_errors(tree), held_out, strict=True)))
+def plot_depths(
+    model: TreeEstimator, X: Any = None, y: Any = None, ax: Axes | None = None
+) -> Figure:
+    """The error if the tree were cut at each depth, on held-out X and y and on its training rows.
+
+    A cross-validated estimator needs no rows: it shows each depth's lowest validation error.
+    """
+    if X is None:
+        depths, errors = _validation_curve(model)
+    else:
+        errors = {"held out": model.errors_by_depth(X, y)}
+        errors["training"] = curves.training_errors(model.tree_)
+        depths = np.arange(model.get_depth() + 1)
     ax = canvas.axes(ax)
-    curves.draw_depths(ax, errors, "held out", model.task)
+    curves.draw_depths(ax, depths, errors, model.task)
     return canvas.figure_of(ax)
 
 
@@ -68,6 +79,18 @@ def _rows(model: TreeEstimator, X: Any, y: Any, picture: str, features: int) -> 
     if not len(rows):
         raise UsageError(f"{picture} needs at least one row.")
     return rows
+
+
+def _validation_curve(model: TreeEstimator) -> tuple[Array, dict[str, Array]]:
+    results = getattr(model, "cv_results_", {"params": [], "mean_error": []})
+    lowest: dict[int, float] = {}
+    for setting, error in zip(results["params"], results["mean_error"], strict=True):
+        if (depth := setting["max_depth"]) is not None:
+            lowest[depth] = min(error, lowest.get(depth, error))
+    if not lowest:
+        raise UsageError("plot_depths needs held-out X and y, or a fitted search over depths.")
+    depths, errors = map(np.array, zip(*sorted(lowest.items()), strict=True))
+    return depths, {"validation": errors}
 
 
 def _name(y: Any) -> str:

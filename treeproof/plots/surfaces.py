@@ -17,9 +17,10 @@ from treeproof.plots import canvas
 from treeproof.reference.problem import Array
 
 MARKERS = "os^DvP<X>p*"
+LARGEST_POINT = 32
 MOST_TICKS = 15
-MOST_OUTLINED = 600
-"""Rows drawn over a regression's regions. They share its colours, so more would hide it."""
+MOST_ROWS = 1500
+"""Rows drawn over regions. More would hide them."""
 MOST_NAMED = 60
 """Classes named on their regions. More would cover the picture."""
 
@@ -63,13 +64,17 @@ def draw_steps(ax: Axes, wording: Wording, X: Array, y: Array, target: str) -> N
     ax.set_xlim(*spans[0])
     ax.set_ylabel(canvas.label(target, 36), family=canvas.fonts())
     _name_axes(ax, wording)
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0)
+    canvas.legend_above(ax, markerscale=(LARGEST_POINT / _point_size(X)) ** 0.5)
 
 
 def draw_regions(ax: Axes, wording: Wording, X: Array, y: Array, target: str) -> None:
     """`y` holds amounts, or the numbers of classes with -1 for one that the tree never saw."""
     tree = wording.tree
     boxes = extents(tree, X)
+    if len(X) > MOST_ROWS:
+        ax.set_title(f"{MOST_ROWS:,} of {len(X):,} rows", loc="right", size=8, color=canvas.MUTED)
+        sample = np.random.default_rng(0).choice(len(X), MOST_ROWS, replace=False)
+        X, y = X[sample], y[sample]
     # A multiway node lies under its children, and shows where it has no branch for a level.
     shown = np.flatnonzero(np.isnan(tree.threshold))
     if wording.encoding.labels is None:
@@ -82,7 +87,9 @@ def draw_regions(ax: Axes, wording: Wording, X: Array, y: Array, target: str) ->
     corners = np.stack([boxes[shown][:, [0, 1, 1, 0], 0], boxes[shown][:, [0, 0, 1, 1], 1]], axis=2)
     border = 0.8 if len(shown) < 200 else 0
     ax.add_collection(
-        PolyCollection(corners, facecolors=colours, edgecolors="white", linewidths=border, zorder=0)
+        PolyCollection(
+            list(corners), facecolors=colours, edgecolors="white", linewidths=border, zorder=0
+        )
     )
     ax.set(xlim=boxes[0, :, 0], ylim=boxes[0, :, 1])
     _name_axes(ax, wording)
@@ -93,9 +100,14 @@ def _amounts(ax: Axes, tree: Tree, X: Array, y: Array, target: str) -> Array:
     pale = ListedColormap(canvas.tint(canvas.SCALE(np.linspace(0, 1, 256)), 0.75))
     both = np.concatenate([y, tree.value])
     scale = ScalarMappable(Normalize(both.min(), both.max()), pale)
-    shown = np.random.default_rng(0).permutation(len(X))[:MOST_OUTLINED]
-    X, y = X[shown], y[shown]
-    ax.scatter(*X.T, s=_point_size(X), c=scale.to_rgba(y), edgecolors=canvas.INK, linewidths=0.3)
+    ax.scatter(
+        X[:, 0],
+        X[:, 1],
+        s=_point_size(X),
+        c=scale.to_rgba(y),
+        edgecolors=canvas.INK,
+        linewidths=0.3,
+    )
     ax.figure.colorbar(scale, ax=ax).set_label(canvas.label(target, 36), family=canvas.fonts())
     return scale.to_rgba(tree.value)
 
@@ -105,7 +117,8 @@ def _classes(ax: Axes, labels: Array, X: Array, y: Array) -> None:
     for code in range(-1 if y.min() < 0 else 0, len(labels)):
         colour = canvas.INK if code < 0 else tuple(canvas.class_colours(np.array(code)))
         marker = MARKERS[code % len(MARKERS)]
-        ax.scatter(*X[y == code].T, s=_point_size(X), color=colour, marker=marker, linewidths=0)
+        across, up = X[y == code].T
+        ax.scatter(across, up, s=_point_size(X), color=colour, marker=marker, linewidths=0)
         key = Line2D([], [], color=colour, marker=marker, linestyle="")
         keys[key] = "(unseen)" if code < 0 else " " + canvas.label(labels[code])
     if len(labels) <= len(canvas.PALETTE):
@@ -133,13 +146,15 @@ def _name_regions(ax: Axes, wording: Wording, boxes: Array) -> None:
         reach = np.array([0.0065 * len(text), 0.02]) * (boxes[0, 1] - boxes[0, 0])
         if not any((np.abs(centre - at) < reach + other).all() for at, other in taken):
             taken.append((centre, reach))
-            name = ax.text(*centre, text, ha="center", va="center", size=7, family=canvas.fonts())
+            name = ax.text(
+                centre[0], centre[1], text, ha="center", va="center", size=7, family=canvas.fonts()
+            )
             name.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
 
 
 def _name_axes(ax: Axes, wording: Wording) -> None:
     for axis, name, levels in zip(
-        (ax.xaxis, ax.yaxis), wording.names, wording.encoding.levels, strict=False
+        (ax.xaxis, ax.yaxis), wording.feature_names, wording.encoding.levels, strict=False
     ):
         axis.set_label_text(canvas.label(name, 36), family=canvas.fonts())
         if levels is not None:
@@ -150,4 +165,4 @@ def _name_axes(ax: Axes, wording: Wording) -> None:
 
 
 def _point_size(X: Array) -> float:
-    return float(np.clip(6000 / len(X), 1.5, 32))
+    return float(np.clip(6000 / len(X), 1.5, LARGEST_POINT))

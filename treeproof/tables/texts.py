@@ -65,7 +65,7 @@ class Texts:
 
     def _numbers(self, marks: Sequence[str]) -> set[str]:
         readings = [parse("\n".join(self.levels), mark) for mark in marks]
-        return set(compress(self.levels, np.isfinite(readings).any(axis=0)))
+        return set(compress(self.levels, np.isfinite(readings).sum(axis=0)))
 
     def _refuse_measures_and_ids(self, advice: str) -> None:
         first, many = self.levels[0], len(self.levels) > MOST_LEVELS
