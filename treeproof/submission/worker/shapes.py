@@ -66,5 +66,9 @@ SHAPES: dict[str, dict[str, Any]] = {
     },
 }
 
-COMMAND_INPUTS = ("train", "test", "max_depth")
-COMMAND_OUTPUTS = ("train_out", "test_out", "metrics_out", "print_out")
+SIGNS = {
+    "es335": ("class DecisionTree", "pd.DataFrame", "pd.Series", "information_gain", "gini_index"),
+    "coursera": ("def decision_tree_create(data, features, target", "def classify("),
+    "cmu": ("argparse", "train_input", "test_input", "train_out", "test_out", "metrics_out"),
+}
+"""Text from a course's starter, by which a file is known for that shape without a rubric."""

@@ -70,6 +70,10 @@ class Source:
             for statement in statements_of(node, label)
         ]
 
+    @cached_property
+    def names(self) -> set[str]:
+        return {name for statement in self.statements for name in statement.binds}
+
     def line(self, label: str, number: int) -> str:
         lines = self.cells[label].split("\n")
         return lines[number - 1].strip() if 0 < number <= len(lines) else ""

@@ -14,8 +14,9 @@ PYTHON2_ATTRIBUTE = re.compile(
 )
 PYTHON2_MODULES = {"cPickle", "StringIO", "cStringIO", "sets", "Queue", "urllib2", "__builtin__"}
 REMOVED_FROM_PANDAS = re.compile(
-    r"'(DataFrame|Series)' object has no attribute '(append|ix|as_matrix|get_values?|set_value)'"
+    r"'(DataFrame|Series)' object has no attribute '(ix|get_values?|set_value)'"
 )
+OLDER_NUMPY = {"has an inhomogeneous shape": "1.24", "Calling np.sum(generator)": "2.4"}
 UNKNOWN_NAME = re.compile(r"name '(\w+)' is not defined")
 ANY_NAME = "*"
 
@@ -61,6 +62,10 @@ def behind(error: BaseException, unbound: Mapping[str, Obstacle]) -> Obstacle | 
         if match := REMOVED_FROM_PANDAS.search(str(error)):
             needs = f"It needs an older pandas, which has {match[1]}.{match[2]}"
             return Obstacle("missing_package", f"{needs}; {OTHER_PYTHON}.")
+    for sign, version in OLDER_NUMPY.items():
+        if sign in str(error):
+            needs = f"It needs NumPy below {version}, as it fails with {describe(error)}"
+            return Obstacle("missing_package", f"{needs.rstrip('.')}; {OTHER_PYTHON}.")
     return None
 
 

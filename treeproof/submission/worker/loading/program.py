@@ -9,20 +9,20 @@ from __future__ import annotations
 import ast
 import builtins
 import sys
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from . import bygones
 from .obstacles import ANY_NAME, Obstacle, behind, describe
-from .patience import TooSlow, patience
+from .patience import UNLIMITED, TooSlow, patience
 from .project import Project
-from .reach import Reach, is_header
+from .reach import Reach
 from .sources import Source
 from .stand_ins import Nothing, stand_in_for
-from .statements import FUNCTIONS, Statement, in_scope, last_name
+from .statements import FUNCTIONS, Statement, last_name
 
 CONSTANT_SECONDS = 2
 MODULE_PREFIX = "submission:"
@@ -30,7 +30,18 @@ MUTABLE_LITERALS = (ast.List, ast.Dict, ast.Set, ast.Call)
 
 
 class Program:
-    def __init__(self, project: Project, source: Source, reach: Reach) -> None:
+    def __init__(
+        self,
+        project: Project,
+        source: Source,
+        reach: Reach,
+        adapter: Source | None,
+        after_import: Callable[[], None],
+    ) -> None:
+        self.adapter = adapter
+        self._after_import = after_import
+        self.bases: set[Path] = set()
+        """The folders that the student's imports of their own files start from."""
         self.project = project
         self.source = source
         self.reach = reach
@@ -40,8 +51,7 @@ class Program:
         self.unbound: dict[str, Obstacle] = {}
         """Why each name that was left undefined is so."""
         self.failed: set[Statement] = set()
-        self.headers = {name for one in reach.statements if is_header(one) for name in one.binds}
-        """Globals that held a data set's column names, and now get those of each table."""
+        self._given: dict[str, Any] = dict.fromkeys(reach.data_sets)
         self._builtins = {
             **vars(builtins),
             "__import__": self._import,
@@ -55,9 +65,49 @@ class Program:
     def namespace(self) -> dict[str, Any]:
         return vars(self._module(self.source.path))
 
-    def forget(self) -> None:
+    @property
+    def visible(self) -> dict[str, Any]:
+        """The names that the interface's code may use: the student's, or else the adapter's."""
+        if not self.adapter:
+            return self.namespace
+        names = {"student": self._module(self.source.path)}
+        for statement in self.adapter.statements:
+            exec(statement.code, names)
+        return names
+
+    @property
+    def classes(self) -> list[type]:
+        values = [value for module in self.modules.values() for value in vars(module).values()]
+        return [one for one in values if isinstance(one, type) and MODULE_PREFIX in one.__module__]
+
+    def executed(self, source: Source) -> list[Statement]:
+        selected = self._selected(source, self.reach.in_effect[source])
+        return [statement for statement in selected if statement not in self.failed]
+
+    @cached_property
+    def absent_packages(self) -> list[str]:
+        imported = {
+            (source, module)
+            for source in self.reach.in_effect
+            for statement in source.statements
+            if (module := statement.imported_module)
+        }
+        absent = (name for source, name in imported if not self.project.can_import(source, name))
+        return sorted({name.partition(".")[0] for name in absent})
+
+    @property
+    def imports_cleanly(self) -> bool:
+        """Whether a plain `import` of the file gives the same definitions, and does little else."""
+        source = self.source
+        troubled = source.is_notebook or source.has_magics or self.failed or self.absent_packages
+        return not troubled and not any(one.is_experiment for one in source.statements)
+
+    def forget(self, data_sets: Mapping[str, Any] | None = None) -> None:
         """Start afresh, so that no case depends on those before it."""
-        if self._keeps_state:
+        if data_sets:
+            self._given.update(data_sets)
+            self.failed.clear()
+        if data_sets or self._keeps_state:
             self.modules.clear()
 
     def run_as_main(self) -> None:
@@ -108,7 +158,7 @@ class Program:
     def _new_module(self, path: Path) -> ModuleType:
         file = path / "__init__.py" if path.is_dir() else path
         module = ModuleType(MODULE_PREFIX + self.project.source(file).name)
-        vars(module).update(__builtins__=self._builtins, __file__=str(file))
+        vars(module).update(self._given, __builtins__=self._builtins, __file__=str(file))
         sys.modules[module.__name__] = module  # dataclasses look a class's module up there
         return module
 
@@ -139,7 +189,7 @@ class Program:
             theirs = self.project.locate(source, module, node.level)
             return bool(theirs or module in ("numpy", "math") or self._has_loose_names)
         if statement in self.reach.statements:
-            return not is_header(statement)
+            return True
         return isinstance(node, FUNCTIONS) and not node.decorator_list and not node.args.defaults
 
     @cached_property
@@ -154,9 +204,8 @@ class Program:
     def _attempt(self, statement: Statement, module: ModuleType) -> None:
         if statement in self.failed:
             return
-        imports = any(isinstance(node, ast.alias) for node in in_scope(statement.node))
         try:
-            with nullcontext() if imports else patience(CONSTANT_SECONDS):
+            with patience(CONSTANT_SECONDS):
                 exec(statement.code, vars(module))
         except (Exception, SystemExit, TooSlow) as error:
             self.failed.add(statement)
@@ -175,6 +224,8 @@ class Program:
     ) -> Any:
         importer = self.project.source(Path((globals or {}).get("__file__", self.source.path)))
         path = self.project.locate(importer, name, level)
+        if path and not level:
+            self.bases.add(path.parents[name.count(".")])
         if path and fromlist:
             return self._with_members(path, fromlist)
         if path:
@@ -183,7 +234,13 @@ class Program:
             raise ModuleNotFoundError(f"No module named {name!r}", name=f"{name}.py")
         package = name.partition(".")[0]
         self.packages.add(package)
-        return stand_in_for(package) or __import__(name, None, None, fromlist or ())
+        if stand_in := stand_in_for(package):
+            return stand_in
+        with patience(UNLIMITED):
+            module = __import__(name, None, None, fromlist or ())
+        bygones.restore(package, self.reach.attributes)
+        self._after_import()
+        return module
 
     def _with_members(self, path: Path, names: Sequence[str]) -> ModuleType:
         module = self._module(path)

@@ -6,11 +6,12 @@ import ast
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
-from .statements import last_name, walk
+from ..loading.statements import last_name, walk
 
 CLASSIFYING = {"gini", "entropy", "bincount", "majority", "misclassification"}
-REGRESSING = {"mse", "variance", "var", "rss", "sse", "ssr", "regression", "regressor", "squared"}
+REGRESSING = {"mse", "variance", "rss", "sse", "ssr", "regression", "regressor"}
 AVERAGING = {"mean", "average", "avg"}
 THRESHOLDS = {"threshold", "thresholds", "thresh", "thr", "cut", "cutoff", "midpoint", "pivot"}
 NOT_A_FEATURE = {
@@ -19,6 +20,7 @@ NOT_A_FEATURE = {
 }
 CATEGORIES = {"categorical", "category", "discrete", "nominal", "continuous", "numeric", "cat"}
 FRAMES = {"iloc", "loc", "columns", "iterrows", "itertuples", "dtypes", "groupby", "value_counts"}
+CATEGORY_TYPE = {"CategoricalDtype", "is_categorical_dtype", "cat", "categories"}
 TWO_LABELS = (["no", "yes"], ["No", "Yes"], ["NO", "YES"], ["n", "y"], ["N", "Y"], ["-", "+"])
 ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
@@ -48,10 +50,15 @@ def texts_in(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 class Evidence:
-    def __init__(self, nodes: list[ast.AST], predicting: list[ast.AST]) -> None:
-        """`nodes` is all of the reached code, and `predicting` what a prediction reaches."""
+    def __init__(
+        self, nodes: list[ast.AST], predicting: list[ast.AST], passed: dict[str, Any]
+    ) -> None:
+        """`nodes` is all of the reached code."""
         self.nodes = nodes
         self._predicting = predicting
+        self.passed = passed
+        """The constants that the student's own experiments pass to the tree, by parameter."""
+        self.attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
         self.names = names_in(nodes)
         self.texts = texts_in(nodes)
         spoken = self.names | {text for text in self.texts if " " not in text}
@@ -115,6 +122,46 @@ class Evidence:
     def uses_numpy(self) -> bool:
         return bool(self.names & {"np", "numpy", "shape"})
 
+    @property
+    def uses_category_type(self) -> bool:
+        return "category" in self.texts or bool(self.names & CATEGORY_TYPE)
+
+    @cached_property
+    def options(self) -> list[str]:
+        """The texts that the code chooses between: those it compares with, or looks up by."""
+        tests = [node for node in self.nodes if isinstance(node, ast.Compare)]
+        tests += [node for node in self.nodes if type(node).__name__ == "MatchValue"]
+        functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
+        tables = [node for node in self.nodes if isinstance(node, ast.Dict)]
+        pairs = [pair for table in tables for pair in zip(table.keys, table.values)]
+        keys = [key for key, value in pairs if key and names_in([value]) & functions]
+        compared = [part for test in tests for part in _operands(test)]
+        return [*sorted(texts_in(compared)), *sorted(texts_in(keys))]
+
+    def compared_with(self, name: str) -> list[str]:
+        tests = [node for node in self.nodes if isinstance(node, ast.Compare)]
+        about = [
+            test
+            for test in tests
+            if name in {one.lstrip("_") for one in names_in(walk([test.left]))}
+        ]
+        return sorted(texts_in(part for test in about for part in _operands(test)))
+
+    def is_searched(self, name: str) -> bool:
+        """Whether the code asks if something is `in` it."""
+        tests = _comparisons(self.nodes, (ast.In, ast.NotIn))
+        return any(last_name(container).strip("_") == name for _, container in tests)
+
+    def is_a_switch(self, name: str) -> bool:
+        """Whether it is true or false as a whole, going by the student's own calls or types."""
+        typed = (node for node in self.nodes if getattr(node, "annotation", None))
+        flags = {
+            last_name(getattr(node, "target", node)) or getattr(node, "arg", "")
+            for node in typed
+            if last_name(node.annotation) == "bool"
+        }
+        return name in flags or isinstance(self.passed.get(name), bool)
+
     def counts_up(self, name: str) -> bool:
         """Whether `name` is the depth reached so far, and not a limit."""
         steps = {
@@ -132,6 +179,11 @@ class Evidence:
             any(map(_may_be_a_split, _comparisons(inside, operators)))
             for operators in (ORDERINGS, (ast.Eq,))
         )
+
+
+def _operands(test: ast.AST) -> list[ast.AST]:
+    sides = list(ast.iter_child_nodes(test))
+    return [*sides, *(item for side in sides for item in getattr(side, "elts", []))]
 
 
 def _comparisons(

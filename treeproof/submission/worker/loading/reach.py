@@ -11,6 +11,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from .data_sets import replacements
 from .project import Project
 from .sources import Source
 from .statements import FUNCTIONS, LOOPS, Statement, last_name, walk
@@ -22,13 +23,15 @@ class Reach:
     def __init__(
         self, project: Project, source: Source, names: Iterable[str], methods: Iterable[str] = ()
     ) -> None:
-        entries = set(names)
+        entries = self.entries = set(names)
         family = project.family(source)
         self.in_effect = {member: in_effect(member, entries) for member in family}
         self.names: set[str] = set()
         """The global names that the reached code uses."""
         self.attributes: set[str] = set()
         self.statements: set[Statement] = set()
+        self.data_sets: dict[str, str] = {}
+        """The globals that held the student's data, each with code for what replaces it."""
         self.nodes: list[ast.AST] = []
         """Every node of the reached code."""
 
@@ -54,6 +57,10 @@ class Reach:
         """Take in code that will run beside the student's, such as an adapter."""
         self._pending.extend(nodes)
         self._follow()
+
+    @property
+    def loops(self) -> bool:
+        return any(isinstance(node, (*LOOPS, ast.comprehension)) for node in self.nodes)
 
     def _follow(self) -> None:
         while self._pending:
@@ -82,11 +89,13 @@ class Reach:
             return
         self.names.add(name)
         for statement in self._providers[name]:
-            if statement not in self.statements:
+            if code := replacements(statement).get(name):
+                self.data_sets[name] = code
+            elif statement not in self.statements:
                 self.statements.add(statement)
                 if isinstance(statement.node, ast.ClassDef):
                     self._open_class(statement.node)
-                elif not is_header(statement):
+                else:
                     self._pending.append(statement.node)
 
     def _want_attribute(self, name: str) -> None:
@@ -120,18 +129,6 @@ class Reach:
                 self._want_attribute(name)
         for name in set(spelt) & set(self._providers):
             self._want(name)
-
-
-def is_header(statement: Statement) -> bool:
-    """Whether it names a data set's columns, as in `HEADER = df.columns`."""
-    node = statement.node
-    return (
-        isinstance(node, ast.Assign)
-        and isinstance(node.targets[0], ast.Name)
-        and any(getattr(inner, "attr", None) == "columns" for inner in ast.walk(node.value))
-        and not isinstance(node.value, ast.Lambda)
-        and "len" not in statement.mentions
-    )
 
 
 def in_effect(source: Source, entries: set[str]) -> list[Statement]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 AGAIN_SECONDS = 0.05
+UNLIMITED = 0
 
 
 class TooSlow(BaseException):

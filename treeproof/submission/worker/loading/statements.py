@@ -1,7 +1,6 @@
 """What one top-level statement defines, and what it needs."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -16,6 +15,7 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 LOOPS = (ast.For, ast.While)
 MUTATORS = {"append", "extend", "update", "add", "insert", "remove", "setdefault"}
+SETTINGS = {"seed", "filterwarnings", "simplefilter", "set_option", "use", "setrecursionlimit"}
 
 
 class Statement:
@@ -52,6 +52,20 @@ class Statement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, IMPORTS)
+
+    @property
+    def imported_module(self) -> str:
+        """The module that an absolute import names."""
+        if isinstance(self.node, ast.ImportFrom):
+            return "" if self.node.level else self.node.module or ""
+        return self.node.names[0].name if isinstance(self.node, ast.Import) else ""
+
+    @property
+    def is_experiment(self) -> bool:
+        """Whether importing the file would do some work here, beyond choosing a seed or a style."""
+        if self.guarded or self.is_definition or self.is_import or self.is_literal:
+            return False
+        return last_name(getattr(self.node, "value", self.node)) not in SETTINGS
 
     @cached_property
     def is_literal(self) -> bool:

@@ -35,9 +35,9 @@ class Project:
             raise Obstacle("load_failed", problem)
         return [self.source(path) for path in sorted(paths, key=lambda p: (len(p.parts), p))]
 
-    def source(self, path: Path) -> Source:
+    def source(self, path: Path, name: str = "") -> Source:
         if path not in self._sources:
-            name = Path(os.path.relpath(path, self.root)).as_posix()
+            name = name or Path(os.path.relpath(path, self.root)).as_posix()
             self._sources[path] = Source(path, name)
         return self._sources[path]
 
@@ -64,6 +64,9 @@ class Project:
             if found and found != importer.path:
                 return found
         return None
+
+    def can_import(self, importer: Source, module: str) -> bool:
+        return bool(self.locate(importer, module)) or is_installed(module.partition(".")[0])
 
     def family(self, source: Source) -> list[Source]:
         """`source`, and the student's files that it imports, however indirectly."""

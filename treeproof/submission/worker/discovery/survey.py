@@ -1,0 +1,163 @@
+"""What a subject can do. Whatever is in doubt is left untested, and the report says so."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..loading.crashes import where
+from ..loading.obstacles import describe
+from ..loading.patience import TooSlow, patience
+from ..running.recipe import CRITERIA, Recipe, mentions
+from . import trials
+from .search import Search, level_choices, raise_any_obstacle
+from .subject import Subject
+from .trials import Outcome, Trial
+
+TASKS = tuple(CRITERIA)
+
+
+class Skill(NamedTuple):
+    """A subject doing one task."""
+
+    subject: Subject
+    task: str
+    trial: Trial
+    kinds: list[str]
+    notes: list[str]
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.trial.recipe
+
+    @property
+    def runs(self) -> bool:
+        return self.trial.outcome >= Outcome.LOOKS_UP
+
+    @property
+    def criteria(self) -> list[str]:
+        interface, known = self.subject.interface, [name for name in self.recipe.criteria if name]
+        listed = [name for name in CRITERIA[self.task] if name in interface.get("criteria", ())]
+        if "criterion" not in mentions(self.recipe.training):
+            return listed if len(listed) == 1 else []
+        return [name for name in listed if name in known or len(listed) == 1] if listed else known
+
+    @property
+    def failure(self) -> str:
+        error = self.trial.error
+        place = error and where(error, self.subject.program.project)
+        outcome = describe(error) if error else "predictions that were no labels"
+        return f"{outcome} ({place})" if place else outcome
+
+
+def skills(subject: Subject) -> list[Skill]:
+    found = []
+    for task in _tasks(subject):
+        trial = Search(subject, task).run()
+        if trial and _does(subject, trial, task):
+            found.append(_surveyed(subject, task, trial))
+    return found
+
+
+def _tasks(subject: Subject) -> list[str]:
+    declared = subject.interface.get("tasks")
+    if len(subject.tasks) == 1 and (not declared or subject.tasks[0] in declared):
+        return subject.tasks
+    if declared or subject.is_told_the_task:
+        return list(declared or TASKS)
+    return subject.evidence.tasks or list(TASKS)
+
+
+def _does(subject: Subject, trial: Trial, task: str) -> bool:
+    """Where only the words in the code speak for a task, its behaviour has to agree."""
+    if len(_tasks(subject)) == 1 or "tasks" in subject.interface or subject.is_told_the_task:
+        return True
+    averages = trials.averages(subject.program, trial, task)
+    if task == "classification":
+        return not averages
+    return bool(averages or (subject.evidence.tasks and trial.outcome >= Outcome.WRONG))
+
+
+def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
+    notes: list[str] = []
+    if "features" in subject.interface:
+        kinds = list(subject.interface["features"])
+        if "categorical" in kinds and trial.kind != "categorical":
+            trial = _with_levels(subject, task, trial) or trial
+    elif trial.kind == "numeric" and trial.outcome != Outcome.LOOKS_UP:
+        trial, kinds = _beyond_numbers(subject, task, trial, notes)
+    else:
+        trial, kinds = _without_numbers(subject, task, trial, notes)
+    return Skill(
+        subject, task, trial._replace(recipe=_with_outputs(subject, task, trial)), kinds, notes
+    )
+
+
+def _with_levels(subject: Subject, task: str, trial: Trial) -> Trial | None:
+    """The trial, with the first form of categories that works."""
+    choices = level_choices(subject, "categorical")
+    if "categorical" in mentions(trial.recipe.training):
+        choices = sorted(choices, key=lambda levels: levels != "codes")
+    elif len(choices) > 1:
+        choices = [levels for levels in choices if levels != "codes"]  # Codes are numbers to it.
+    for levels in choices:
+        recipe = trial.recipe._replace(layout=trial.recipe.layout._replace(levels=levels))
+        other = trials.attempt(subject.program, recipe, task, "categorical")
+        if other.outcome == Outcome.RIGHT:
+            return trial._replace(recipe=recipe)
+        raise_any_obstacle(subject, other)
+    return None
+
+
+def _beyond_numbers(
+    subject: Subject, task: str, trial: Trial, notes: list[str]
+) -> tuple[Trial, list[str]]:
+    is_told = "categorical" in mentions(trial.recipe.training)
+    if trial.outcome < Outcome.WRONG or not (is_told or subject.evidence.tells_categories_apart):
+        return trial, ["numeric"]
+    levelled = _with_levels(subject, task, trial)
+    if not levelled:
+        notes.append(_untested("categorical", "numeric,categorical"))
+        return trial, ["numeric"]
+    mixed = trials.attempt(subject.program, levelled.recipe, task, "mixed")
+    mixes = mixed.outcome == Outcome.RIGHT and levelled.recipe.layout.levels != "category"
+    return levelled, ["numeric", "categorical", *["mixed"] * mixes]
+
+
+def _without_numbers(
+    subject: Subject, task: str, trial: Trial, notes: list[str]
+) -> tuple[Trial, list[str]]:
+    if trial.kind == "numeric" and subject.evidence.has_thresholds:
+        return trial, ["numeric"]
+    if subject.evidence.has_thresholds:
+        notes.append(_untested("numeric", "numeric"))
+    two_labels = isinstance(trial.recipe.layout.labels, tuple)
+    return trial, ["binary" if trial.kind == "binary" or two_labels else "categorical"]
+
+
+def _untested(kind: str, features: str) -> str:
+    return (
+        f"It seems to have code for {kind} features, which failed on an easy table, so they were "
+        f"not tested. To test them, add --interface features={features}."
+    )
+
+
+def _with_outputs(subject: Subject, task: str, trial: Trial) -> Recipe:
+    recipe = trial.recipe
+    if "leaf_penalty" in recipe.params:
+        recipe = recipe._replace(leaves=subject.leaves())
+    code = subject.probabilities(recipe.predict) if task == "classification" else ""
+    if code and ("probabilities" in subject.interface or _gives_shares(subject, trial, code)):
+        recipe = recipe._replace(probabilities=code)
+    return recipe
+
+
+def _gives_shares(subject: Subject, trial: Trial, code: str) -> bool:
+    fit = trials.table("classification", trial.kind)
+    fitted = trials.train(subject.program, trial.recipe, fit)
+    try:
+        with patience(trials.SECONDS):
+            return not isinstance(fitted, BaseException) and bool(
+                fitted.probabilities(fit["X"][:3], code)
+            )
+    except (Exception, SystemExit, TooSlow):
+        return False

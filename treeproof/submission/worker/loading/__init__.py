@@ -1,0 +1,1 @@
+"""From files to the definitions that a tree needs, leaving the experiments out."""

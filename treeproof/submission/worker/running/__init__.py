@@ -1,0 +1,1 @@
+"""From a recipe to answers, and to a snippet that gives the same answers."""

@@ -1,0 +1,161 @@
+"""Code that repeats a case in the student's own interface, without treeproof."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..loading.program import Program
+from ..loading.sources import IPYTHON_LINE
+from .answers import as_list, as_shares
+from .fitting import Fitted
+from .recipe import PACKAGES, Recipe, mentions, table_code
+
+DEFINITIONS_ONLY = """\
+student = types.ModuleType("student")
+sys.modules["student"] = student
+for code in {cells}:
+    with contextlib.suppress(SyntaxError):
+        for node in ast.parse(code).body:  # the definitions, without the experiments
+            if hasattr(node, "name") or hasattr(node, "names"){constants}:
+                with contextlib.suppress(Exception):
+                    exec(compile(ast.Module([node], []), {file!r}, "exec"), vars(student))"""
+STANDARD = ("ast", "contextlib", "importlib", "json", "pathlib", "random", "re", "sys", "types")
+
+
+def snippet(program: Program, recipe: Recipe, request: dict[str, Any]) -> str:
+    expression = recipe.probabilities if request["probabilities"] else recipe.predict
+    asking = recipe.for_each_row(expression)
+    sharing = [f"student.{name} = {code}" for name, code in program.reach.data_sets.items()]
+    training = "\n".join([*sharing, recipe.training])
+    body = [
+        table_code(recipe.layout.training(request), training, literal=True),
+        *_seeding(program),
+        training,
+        "",
+        table_code(recipe.layout.probing(request, request["probes"]), asking, literal=True),
+        *_reading(program, recipe, request, expression),
+    ]
+    used = mentions("\n".join(body))
+    settings = [f"{k} = {value!r}" for k, value in recipe.settings(request).items() if k in used]
+    theirs = (used - PACKAGES.keys() - recipe.settings(request).keys()) & program.reach.entries
+    loading = _loading(program, sorted(theirs), "student" in used or bool(program.adapter))
+    adapter = [program.adapter.text.strip(), ""] if program.adapter else []
+    own = [loading, "", *settings, *body]
+    return with_imports(program, "\n".join([*own[:2], *adapter, *own[2:]]), "\n".join(own))
+
+
+def with_imports(program: Program, code: str, ours: str) -> str:
+    used = mentions(ours)
+    imports = [f"import {name}" for name in STANDARD if name in used]
+    imports += [
+        f"import {package} as {alias}" for alias, package in PACKAGES.items() if alias in used
+    ]
+    top = PurePosixPath(program.source.name).parts[0]
+    return "\n".join([f"# Run this in the folder that holds {top!r}.", *imports, "", code, ""])
+
+
+def _seeding(program: Program) -> list[str]:
+    if not {"random"} & (program.packages | program.reach.attributes):
+        return []
+    return ["random.seed(0)", *["np.random.seed(0)"] * ("numpy" in program.packages)]
+
+
+def _reading(
+    program: Program, recipe: Recipe, request: dict[str, Any], expression: str
+) -> list[str]:
+    asking = recipe.for_each_row(expression)
+    spelling = recipe.layout.spelling(request)
+    if request["probabilities"]:
+        return [_quoted(as_shares), f"got = as_shares({asking}, tree, {list(spelling.values())})"]
+    try:
+        answers = Fitted(program, recipe, request).raw(expression, request["probes"])
+    except (Exception, SystemExit):
+        return [f"got = list({asking})"]
+    if hasattr(answers, "tolist") and repr(answers.tolist()) == repr(as_list(answers)):
+        lines = [f"got = {asking}.tolist()"]
+    elif isinstance(answers, list) and repr(answers) == repr(as_list(answers)):
+        lines = [f"got = {asking}"]
+    else:
+        lines = [_quoted(as_list), f"got = as_list({asking})"]
+    back = {spelt: label for label, spelt in spelling.items()}
+    renamed = any(spelt != label for spelt, label in back.items())
+    return lines + [f"got = [{back}.get(label, label) for label in got]"] * renamed
+
+
+def _quoted(function: Callable[..., Any]) -> str:
+    head, body = inspect.getsource(function).split("\n", 1)
+    parameters = ", ".join(inspect.signature(function).parameters)
+    return f"\n{head.partition('(')[0]}({parameters}):\n{body}"
+
+
+def _loading(program: Program, names: list[str], as_module: bool) -> str:
+    base, module = _import_path(program)
+    folders = dict.fromkeys([base, *_import_bases(program)])
+    lines = [f"sys.path[:0] = {[_relative(program, folder) for folder in folders]}"]
+    if not program.imports_cleanly:
+        lines.append(_definitions_only(program))
+        if "." in module:
+            lines[-1] = lines[-1].replace(
+                "\n", f"\nstudent.__package__ = {module.rpartition('.')[0]!r}\n", 1
+            )
+    elif as_module or not re.fullmatch(r"(?!\d)\w+(\.(?!\d)\w+)*", module):
+        lines.append(f"student = importlib.import_module({module!r})")
+    else:
+        return "\n".join([*lines, f"from {module} import {', '.join(names)}"])
+    own = [] if program.adapter else [f"{name} = student.{name}" for name in names]
+    return "\n".join([*lines, *own])
+
+
+def _import_path(program: Program) -> tuple[Path, str]:
+    """The folder to import from, and the dotted name: a relative import needs its package."""
+    path = program.source.path
+    levels = [getattr(one.node, "level", 0) for one in program.source.statements]
+    base = path.parents[min(max(levels, default=0), len(path.parents) - 1)]
+    return base, ".".join(path.with_suffix("").relative_to(base).parts)
+
+
+def _import_bases(program: Program) -> Iterable[Path]:
+    return sorted(program.bases)
+
+
+def _relative(program: Program, folder: Path) -> str:
+    return Path(os.path.relpath(folder, program.project.root)).as_posix()
+
+
+def _definitions_only(program: Program) -> str:
+    source = program.source
+    text = f'pathlib.Path({source.name!r}).read_text("utf-8-sig", "replace")'
+    cells = f"[{text}]"
+    if source.is_notebook:
+        # Later cells may give the same names to something else.
+        labels = list(source.cells)
+        last = max((labels.index(one.label) for one in program.executed(source)), default=0)
+        count = int(labels[last].rpartition(" ")[2])
+        found = f'json.loads({text})["cells"][:{count}]'
+        cells = f'["".join(c["source"]) for c in {found} if c["cell_type"] == "code"]'
+    code = DEFINITIONS_ONLY.format(cells=cells, file=source.name, constants=_constants(program))
+    if source.has_magics:
+        plain = f're.sub({IPYTHON_LINE.pattern!r}, r"\\1pass", code, flags=re.M)'
+        code = code.replace("ast.parse(code)", f"ast.parse({plain})")
+    return code
+
+
+def _constants(program: Program) -> str:
+    """The other statements that the tree needs, known by their first lines."""
+    needed = [
+        ast.get_source_segment(program.source.cells[one.label], one.node)
+        for one in program.executed(program.source)
+        if not (one.is_definition or one.is_import)
+    ]
+    starts = tuple(
+        text.split("\n")[0].partition("=")[0] + "=" * ("=" in text.split("\n")[0])
+        for text in needed
+        if text
+    )
+    return f" or ast.get_source_segment(code, node).startswith({starts})" if starts else ""
