@@ -1,1 +1,6 @@
-"""The one suite, with a file for each chapter of the specification."""
+"""The one suite: a file for each chapter of docs/spec.md, and in `cases` the tables it asks."""
+
+import pytest
+
+clause = pytest.mark.clause
+"""`@clause(id, *variants, large=False)`. With no variant, the test runs in all of the clause's."""

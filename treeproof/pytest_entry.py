@@ -1,1 +1,10 @@
-"""Loads the pytest plugin when the suite is asked for."""
+"""Loads the suite's plugin only for a run that names the suite, so no other project meets it."""
+
+import pytest
+
+SUITE = "treeproof.spec_tests"
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    if any(word.startswith(SUITE) for word in (*args, *early_config.getini("testpaths"))):
+        early_config.pluginmanager.import_plugin("treeproof.suite.plugin")

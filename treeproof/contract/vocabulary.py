@@ -38,10 +38,13 @@ EVERYTHING = frozenset((*TASKS, *COLUMNS, *CRITERIA, *PARAMS, *OUTPUTS, *FUNCTIO
 
 BINARY = "binary"
 """A restriction: the backend takes only categorical 0/1 features and 0/1 labels."""
+TWO_CLASSES = "two_classes"
+"""A restriction: the only class labels that the backend takes are 0 and 1."""
+RESTRICTIONS = (BINARY, TWO_CLASSES)
 
 
 def unknown_word(supports: Collection[str]) -> str | None:
     """A sentence about the first word that is not in the vocabulary."""
-    known = EVERYTHING | {BINARY}
+    known = EVERYTHING.union(RESTRICTIONS)
     strays = sorted(map(str, set(supports) - known))
     return unknown("word in supports", strays[0], known) if strays else None

@@ -24,13 +24,24 @@ class Case:
     X: Rows
     y: Sequence[Any]
     probes: Rows
-    params: Params = Params()
+    params: Params
     probabilities: bool = False
     """Whether to ask for the probes' probabilities too."""
+    reveals: str | None = None
+    """The convention that this case shows, on a table too plain for most mistakes to matter."""
+    filler: int = 0
+    """How many of the last rows are there only for a learner that guesses from few values."""
+    replay: str = ""
+    """How to draw this case again, if the run's own seed does not."""
 
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.X, self.y, self.probes, self.categorical, self.task)
+
+    @property
+    def asked(self) -> Rows:
+        """The probes, then any filler: some learners guess again when they predict."""
+        return [*self.probes, *self.X[len(self.X) - self.filler :]]
 
     def table(self) -> Table:
         """A fresh copy each time, since a learner may alter what it is given."""
@@ -41,10 +52,9 @@ class Case:
 class Observation:
     case: Case
     predictions: Sequence[Any] = ()
-    """One for each probe. None where predicting that probe crashed."""
+    """One for each probe. None where the learner had no answer, or crashed on that probe alone."""
     probabilities: Sequence[Sequence[float]] | None = None
     leaves: int | None = None
-    depth: int | None = None
     changed_inputs: bool = False
     fault: Fault | None = None
 

@@ -62,7 +62,7 @@ class Grower:
     def children(self, node: Node, split: Split) -> Iterator[list[Node]]:
         """One list of children, unless a mistake leaves their depths open."""
         used = node.used
-        if self.rules.mistakes or len(split.branches) == 1 or self._spends(split):
+        if self.steps.remembers_features or len(split.branches) == 1 or self._spends(split):
             used |= 1 << split.feature
         if node.depth_left in (0, UNLIMITED):
             yield [Node(rows, node.depth_left, used) for rows in split.branches]
@@ -153,7 +153,9 @@ class Grower:
         # A gain may or may not be weighted by the node's share, and comes in the learner's own
         # unit: any base of logarithm, and a summed or a mean squared error.
         weighted = gain * size / len(self.layout.y)
-        in_nats, in_digits = (math.log(2), math.log10(2)) if rules.criterion == "entropy" else (1, 1)
+        in_nats, in_digits = (
+            (math.log(2), math.log10(2)) if rules.criterion == "entropy" else (1, 1)
+        )
         summed = gain * size if self.layout.task == "regression" else gain
 
         if self.params.min_gain > 0:
@@ -164,10 +166,23 @@ class Grower:
         if gain < -tolerance:
             return True, True
         if gain <= tolerance:
-            stops = rules.zero_gain in ("stop", "erratic") or self._may_idle_away(node)
+            stops = (
+                rules.zero_gain in ("stop", "erratic")
+                or not self._gains_exactly_zero(node, ranking)
+                or self._may_idle_away(node)
+            )
             return stops, rules.zero_gain != "stop" or gain > tolerance * 1e-6
         stops_early = rules.zero_gain in ("stop", "erratic")
         return stops_early and weighted * in_nats <= rules.hidden_gain, True
+
+    def _gains_exactly_zero(self, node: Node, ranking: Ranking) -> bool:
+        """Elsewhere, rounding can leave a gain that is zero on paper just below zero."""
+        size = node.rows.bit_count()
+        return (
+            size.bit_count() == 1
+            and set(self.layout.counts(node.rows)) <= {0, size // 2}
+            and any(2 * split.branches[0].bit_count() == size for split in ranking.best)
+        )
 
     def _may_idle_away(self, node: Node) -> bool:
         """Whether picking a constant column, at zero gain, can leave this node a leaf."""

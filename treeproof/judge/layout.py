@@ -48,6 +48,10 @@ class Layout:
         self._values = np.array(y)
         self._squared_errors: dict[Mask, float] = {}
 
+    def learn_from(self, other: "Layout") -> None:
+        """`other` has the same table with other probes, so the same moves are legal in it."""
+        self.memo = {key: value for key, value in other.memo.items() if not isinstance(key, str)}
+
     def targets(self, rows: Mask) -> list[Any]:
         return [self.y[row] for row in members(rows)]
 
@@ -55,7 +59,9 @@ class Layout:
         return tuple([(rows & holders).bit_count() for _, holders in self.classes])
 
     def present(self, feature: int, rows: Mask) -> Column:
-        return [(value, here) for value, holders in self.columns[feature] if (here := rows & holders)]
+        return [
+            (value, here) for value, holders in self.columns[feature] if (here := rows & holders)
+        ]
 
     def is_pure(self, rows: Mask) -> bool:
         return any(rows & holders == rows for _, holders in self.classes)

@@ -74,7 +74,7 @@ _known(
     "leaf_mode",
     "leaf.mean",
     "regression",
-    "A regression leaf predicts its most common target, as if it were a class, instead of the mean.",
+    "A regression leaf predicts its most common target, as if it were a class, not the mean.",
     Steps(leaf_values=majorities),
 )
 _known(
@@ -301,7 +301,14 @@ _known(
     "split.best",
     "numeric",
     "A numeric feature is dropped once it is used. It must stay available for further splits.",
-    wrong.only(lambda site, split: not site.used >> split.feature & 1),
+    wrong.FEATURES_USED_ONCE,
+)
+_known(
+    "feature_dropped",
+    "split.multiway",
+    "categorical",
+    "A categorical feature is split in two and then dropped, so its other levels stay together.",
+    wrong.FEATURES_USED_ONCE,
 )
 _known(
     "between_equal_values",

@@ -1,7 +1,7 @@
 """One reading of how a backend builds its trees."""
 
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
+from functools import cache
 
 from treeproof.judge.steps import LECTURES, Steps
 
@@ -47,11 +47,12 @@ class Rules:
         return [f.name for f in fields(self) if getattr(self, f.name) != getattr(plain, f.name)]
 
 
+@cache
 def varied(steps: Steps) -> set[str]:
     return {f.name for f in fields(Steps) if getattr(steps, f.name) != getattr(LECTURES, f.name)}
 
 
-@lru_cache(maxsize=None)
+@cache
 def _merged(mistakes: tuple[Mistake, ...]) -> Steps:
     changes = {name: getattr(m.steps, name) for m in mistakes for name in varied(m.steps)}
     return replace(LECTURES, **changes) if changes else LECTURES

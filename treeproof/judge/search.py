@@ -27,7 +27,7 @@ def accepts(seen: Observation, rules: Rules) -> bool | None:
     search = (PrunedSearch if grower.params.leaf_penalty > 0 else Search)(grower, seen)
     try:
         return search.explains_all()
-    except OutOfBudget:
+    except (OutOfBudget, RecursionError):
         return None
 
 

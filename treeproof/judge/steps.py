@@ -96,6 +96,8 @@ class Steps:
     shares: Callable[[Site], list[float]] = shares
     leaf_total: Callable[[Site, float], float] = leaf_total
     prunes_twigs_only: bool = False
+    remembers_features: bool = False
+    """Whether `Site.used` holds every feature used above, not only the spent categorical ones."""
 
 
 LECTURES = Steps()

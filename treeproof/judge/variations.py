@@ -89,7 +89,9 @@ def weights_swapped(sides: Sides) -> float:
 def gain_ratio(site: Site) -> list[Split]:
     def ratio(split: Split) -> float:
         impurity, size = site.layout.impurity, site.rows.bit_count()
-        sides = [(rows.bit_count() / size, impurity(site.criterion, rows)) for rows in split.branches]
+        sides = [
+            (rows.bit_count() / size, impurity(site.criterion, rows)) for rows in split.branches
+        ]
         gain = impurity(site.criterion, site.rows) - LECTURES.combine(sides)
         return gain / -sum(share * math.log2(share) for share, _ in sides)
 
@@ -99,6 +101,11 @@ def gain_ratio(site: Site) -> list[Split]:
 
 def only(keep: Callable[[Site, Split], bool]) -> Steps:
     return Steps(candidates=lambda site: [s for s in LECTURES.candidates(site) if keep(site, s)])
+
+
+FEATURES_USED_ONCE = replace(
+    only(lambda site, split: not site.used >> split.feature & 1), remembers_features=True
+)
 
 
 def without_end_gaps(*ends: int) -> Steps:
@@ -150,7 +157,9 @@ def between_equal_values(site: Site) -> list[Split]:
             for row in members(holders)[:-1]:
                 before |= 1 << row
                 split = built.get(value, stuck)
-                found.append(split._replace(threshold=value, scored_as=(before, site.rows ^ before)))
+                found.append(
+                    split._replace(threshold=value, scored_as=(before, site.rows ^ before))
+                )
             before |= holders
     return found
 

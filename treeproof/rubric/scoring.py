@@ -39,6 +39,8 @@ def default_points(seen: Result) -> dict[Part, float]:
 
 
 def is_met(clause: ClauseResult) -> bool:
+    if clause.known_failure:
+        return clause.status in ("fail", "error")
     return not clause.required or clause.status == "pass"
 
 

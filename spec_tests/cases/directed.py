@@ -1,0 +1,96 @@
+"""Tables aimed at faults that random tables seldom reach. Each digit of a word is one row."""
+
+from treeproof.spec_tests.cases.sketch import Sketch
+
+CLASSES, MEANS = "classification", "regression"
+PEEL = "10000000 01000000 00100000", "11100000"
+"""Each split can set one odd row apart, so each level of depth gets one more row right."""
+TWO_PEELS = (
+    "0000000011111111 1000000010000000 0100000001000000 0010000000100000",
+    "1110000000011111",
+)
+WEAK_BELOW_STRONG = "00000000001111111111 00000111110000011111", "00011001112222222222"
+
+LEAVES = [
+    Sketch("leaf.majority", "pure leaves", "0011", "0011", CLASSES),
+    Sketch("leaf.majority", "majority inside", "0000011111", "0111010001", CLASSES),
+    Sketch("leaf.majority", "plurality", "00000001111", "10222010111", CLASSES),
+    Sketch("leaf.majority", "mixed at the limit", *PEEL, CLASSES, depths=[1]),
+    Sketch("leaf.majority", "labels from one", "0011", "1122", CLASSES),
+    Sketch("leaf.majority", "labels with gaps", "001122", "772255", CLASSES),
+    Sketch("leaf.mean", "pure leaves", "0011", "0033", MEANS),
+    Sketch("leaf.mean", "skewed leaves", "0000111", "1041896", MEANS),
+    Sketch("leaf.mean", "mixed at the limit", "0001111 0120123", "0139796", MEANS, depths=[1]),
+    Sketch("leaf.probability", "two classes", "0001111", "0101011", "probabilities " + CLASSES),
+    Sketch("leaf.probability", "absent class", "0001111", "2120010", "probabilities " + CLASSES),
+    Sketch("leaf.probability", "pure leaves", "0011", "1100", "probabilities " + CLASSES),
+]
+
+SPLITS = [
+    Sketch("split.best", "one gap", "01", "01"),
+    Sketch("split.best", "first gap", "30214", "01000", "numeric", depths=[1, None]),
+    Sketch("split.best", "last gap", "14203", "01000", "numeric", depths=[1, None]),
+    Sketch("split.best", "first column", "001101 010101 011001", "001101", depths=[1]),
+    Sketch("split.best", "last column", "010101 011001 001101", "001101", depths=[1]),
+    Sketch("split.best", "feature needed twice", "031425", "010010", "numeric"),
+    Sketch("split.best", "threshold of zero", "0123", "0011", "numeric", spacing=(-1.875, 1.25)),
+    Sketch("split.best", "fractions", "0213", "0101", "numeric", spacing=(2.125, 0.125)),
+    Sketch("split.midpoint", "wide gap", "0189", "0011", "numeric", reveals="threshold"),
+    Sketch("split.midpoint", "gap in a child", "001111 092399", "010000", "numeric"),
+    Sketch(
+        "split.multiway",
+        "five levels",
+        "0122234",
+        "0100010",
+        "categorical",
+        (1, 2),
+        {},
+        "categories",
+    ),
+    Sketch(
+        "split.multiway", "four targets", "01123", "03312", "categorical", (1, 2), {}, "categories"
+    ),
+    Sketch("split.multiway", "five branches", "01234", "10101", "categorical"),
+    Sketch("split.multiway", "levels with gaps", "225577", "001100", "categorical"),
+    Sketch("split.multiway", "absent level", "0001111 0010122", "0011111", "categorical"),
+    Sketch("split.multiway", "absent first level", "0001111 1120012", "0011111", "categorical"),
+]
+
+STOPPING = [
+    Sketch("stop.exhausted", "one target", "012", "000"),
+    Sketch("stop.exhausted", "one target, two columns", "0011 0101", "0000"),
+    Sketch("stop.exhausted", "identical rows", "000 000", "101"),
+    Sketch("stop.exhausted", "identical rows in a child", "00011 00001", "10100"),
+    Sketch("stop.exhausted", "constant first column", "0000 0011", "0011"),
+    Sketch("stop.exhausted", "constant last column", "0011 0000", "0011"),
+    Sketch("stop.exhausted", "three rows, then two", "011 001", "010"),
+    Sketch("stop.exhausted", "every column needed", "0001 0010 0100", "1000"),
+    Sketch("stop.exhausted", "nearly pure", "0" * 23 + "1", "0" * 23 + "1"),
+    # Its gain is just above 0.01 under Gini, and under entropy in bits or in nats.
+    Sketch(
+        "stop.exhausted", "weak gain", "0" * 19 + "1" * 19, "0" * 11 + "1" * 19 + "0" * 8, CLASSES
+    ),
+    Sketch(
+        "stop.exhausted", "weak gain", "0" * 19 + "1" * 19, "0" * 11 + "2" * 19 + "0" * 8, MEANS
+    ),
+    Sketch("stop.zero_gain", "xor", "0011 0101", "0110", reveals="zero_gain"),
+    Sketch("stop.zero_gain", "constant, then xor", "0000 0011 0101", "0110", reveals="zero_gain"),
+    Sketch("stop.zero_gain", "xor, then constant", "0011 0101 0000", "0110", reveals="zero_gain"),
+    Sketch("stop.zero_gain", "xor in a child", "00001111 00110011 01010101", "01100000"),
+    Sketch("stop.depth", "one row a level", *PEEL, depths=(1, 2), reveals="depth"),
+    Sketch("stop.depth", "one leaf", "00011", "00011", depths=[0]),
+    Sketch("stop.depth", "both sides deep", *TWO_PEELS, depths=(2, 3)),
+    Sketch("stop.depth", "deep on the left", "01111111 10111111 11011111", PEEL[1], depths=[2]),
+    Sketch("stop.min_gain", "xor", "0011 0101", "0110", settings={"min_gain": 0.0625}),
+    Sketch("stop.min_gain", "strong", "0011", "0011", settings={"min_gain": 0.125}),
+    Sketch("stop.min_gain", "weak", "0000011111", "0001100111", settings={"min_gain": 0.125}),
+    Sketch("stop.min_gain", "weak child", *WEAK_BELOW_STRONG, settings={"min_gain": 0.125}),
+    Sketch("stop.min_samples", "just enough", "0011", "0011", settings={"min_samples_split": 4}),
+    Sketch("stop.min_samples", "one short", "00011", "00011", settings={"min_samples_split": 6}),
+    Sketch("stop.min_samples", "child one short", *PEEL, settings={"min_samples_split": 7}),
+    Sketch("stop.min_samples", "just enough", "000111", "000111", settings={"min_samples_leaf": 3}),
+    Sketch("stop.min_samples", "left short", "001111", "001111", settings={"min_samples_leaf": 3}),
+    Sketch("stop.min_samples", "right short", "000011", "000011", settings={"min_samples_leaf": 3}),
+]
+
+SKETCHES = [*LEAVES, *SPLITS, *STOPPING]

@@ -1,0 +1,164 @@
+"""What the tables that crash a learner have in common, so that one cause costs one clause."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from treeproof.exam.charges import Charge
+from treeproof.judge.case import Case, Observation
+from treeproof.judge.grower import Grower, Node
+from treeproof.judge.rules import Rules
+
+
+@dataclass(frozen=True)
+class Trait:
+    id: str
+    clause: str
+    diagnosis: str
+    holds_at: Callable[[Grower, Node], bool]
+
+
+def _is_scored(grower: Grower, node: Node) -> bool:
+    return (
+        node.depth_left > 0
+        and node.rows.bit_count() >= grower.min_split
+        and not grower.layout.is_pure(node.rows)
+    )
+
+
+def _widths(grower: Grower, node: Node) -> list[int]:
+    features = range(len(grower.layout.categorical))
+    return [len(grower.layout.present(feature, node.rows)) for feature in features]
+
+
+def _has_odd_labels(grower: Grower, node: Node) -> bool:
+    labels = [label for label, _ in grower.layout.classes]
+    return grower.layout.task == "classification" and labels != list(range(len(labels)))
+
+
+def _has_a_constant_column(grower: Grower, node: Node) -> bool:
+    widths = enumerate(_widths(grower, node))
+    return _is_scored(grower, node) and any(w == 1 and not node.used >> f & 1 for f, w in widths)
+
+
+def _gains_nothing(grower: Grower, node: Node) -> bool:
+    ranking = grower.ranking(node) if _is_scored(grower, node) else None
+    return ranking is not None and ranking.gain <= ranking.tolerance
+
+
+def _lacks_a_level(grower: Grower, node: Node) -> bool:
+    splits, columns = grower.moves(node).splits, grower.layout.columns
+    return bool(splits) and all(
+        split.gap is None and sum(map(len, split.levels)) < len(columns[split.feature])
+        for split in splits
+    )
+
+
+TRAITS = (
+    Trait(
+        "crash_on_identical_rows",
+        "stop.exhausted",
+        "Rows with the same features but different targets break it. Their node must be a leaf.",
+        lambda grower, node: _is_scored(grower, node) and max(_widths(grower, node)) == 1,
+    ),
+    Trait(
+        "crash_on_single_leaf",
+        "stop.exhausted",
+        "A tree that is a single leaf breaks it.",
+        lambda grower, node: node == grower.root and grower.moves(node).may_stop,
+    ),
+    Trait(
+        "crash_at_zero_gain",
+        "stop.zero_gain",
+        "A node where no split gains anything breaks it, as when no best split is ever recorded.",
+        _gains_nothing,
+    ),
+    Trait(
+        "crash_on_constant_column",
+        "stop.exhausted",
+        "A feature with one value left among a node's rows breaks it. It offers no split.",
+        _has_a_constant_column,
+    ),
+    Trait(
+        "crash_on_absent_level",
+        "split.multiway",
+        "A level with no rows at some node breaks it. Only the levels present get a branch.",
+        _lacks_a_level,
+    ),
+    Trait(
+        "crash_on_labels",
+        "leaf.majority",
+        "It works only if the labels are 0, 1, 2, … with none left out.",
+        _has_odd_labels,
+    ),
+    Trait(
+        "crash_on_three_classes",
+        "leaf.majority",
+        "It works for two classes only.",
+        lambda grower, node: (
+            grower.layout.task == "classification" and grower.layout.classes[-1][0] not in (0, 1)
+        ),
+    ),
+    Trait(
+        "crash_at_depth_limit",
+        "stop.depth",
+        "A node that reaches the maximum depth while its targets still differ breaks it.",
+        lambda grower, node: node.depth_left == 0 and not grower.layout.is_pure(node.rows),
+    ),
+)
+
+
+def crash_charges(
+    crashed: Sequence[Observation], answered: Sequence[Observation], rules: Rules
+) -> Iterator[Charge]:
+    by_place = defaultdict(list)
+    for seen in crashed:
+        assert seen.fault
+        by_place[seen.fault.kind, seen.fault.where].append(seen)
+    unplaced = []
+    for group in by_place.values():
+        traits = _common_traits(group, answered, rules) or _common_traits(crashed, answered, rules)
+        if len(traits) == 1:
+            yield Charge(traits[0].clause, group, rules, None, traits[0].id, traits[0].diagnosis)
+        elif traits:
+            yield Charge(traits[0].clause, group, rules)
+        else:
+            unplaced += group
+    # A clause whose every case crashed has shown nothing, whatever the cause.
+    shown = {seen.case.clause for seen in answered}
+    unplaced += [seen for seen in crashed if seen.case.clause not in shown]
+    for clause in dict.fromkeys(seen.case.clause for seen in unplaced):
+        yield Charge(clause, [seen for seen in unplaced if seen.case.clause == clause], rules)
+
+
+def _common_traits(
+    crashed: Sequence[Observation], answered: Sequence[Observation], rules: Rules
+) -> list[Trait]:
+    if len(crashed) < 2 or not answered:
+        return []
+    return [
+        trait
+        for trait in TRAITS
+        if all(_meets(trait, seen.case, rules, any) for seen in crashed)
+        and not any(_meets(trait, seen.case, rules, all) for seen in answered)
+    ]
+
+
+def _meets(trait: Trait, case: Case, rules: Rules, trees: Callable[[Iterable[bool]], bool]) -> bool:
+    """Whether `any` or `all` of the legal trees have a node with the trait."""
+    grower = Grower(case, rules)
+
+    def ways(node: Node) -> Iterator[bool]:
+        moves = grower.moves(node)
+        if moves.may_stop:
+            yield False
+        for split in moves.splits:
+            for children in grower.children(node, split):
+                yield any(map(below, children))
+
+    @cache
+    def below(node: Node) -> bool:
+        return trait.holds_at(grower, node) or trees(ways(node))
+
+    return below(grower.root)

@@ -1,0 +1,112 @@
+"""All the inquiries into one backend. Each is made when a test first needs it."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from treeproof.clauses import CLAUSES, VARIANTS
+from treeproof.contract import Backend
+from treeproof.exam import hidden_limits
+from treeproof.exam.charges import Charge, convention
+from treeproof.exam.choices import conventions_of
+from treeproof.exam.failure import Broken, prove
+from treeproof.exam.guesses import find_guesses
+from treeproof.exam.hidden_limits import HiddenLimits
+from treeproof.exam.inquiry import Habits, Inquiry, Syllabus
+from treeproof.exam.subject import FEATURES, Subject
+from treeproof.judge.rules import DEEPEST_MEASURED, Rules
+from treeproof.reference.losses import CRITERIA
+from treeproof.reference.problem import Task
+from treeproof.suite.request import Request
+
+
+class Examination:
+    def __init__(self, backend: Backend, request: Request, syllabus: Syllabus) -> None:
+        self.backend, self.request, self._syllabus = backend, request, syllabus
+        self._inquiries: dict[str, list[Inquiry]] = {}
+        self._proofs: dict[int, Broken] = {}
+
+    def inquiries(self, variant: str) -> list[Inquiry]:
+        """One for each criterion that the backend declares, or one that infers the criterion."""
+        if variant not in self._inquiries:
+            subjects = self._subjects(variant)
+            habits, seconds = self._habits(subjects[0]), self._budget_share()
+            self._inquiries[variant] = []
+            for subject in subjects:
+                inquiry = Inquiry(
+                    self.backend, subject, habits, self._syllabus, self.request, seconds
+                )
+                self._inquiries[variant].append(inquiry)
+        return self._inquiries[variant]
+
+    def judge(self, clause: str, variant: str) -> None:
+        """Raise Broken unless legal trees explain all that the backend answered for this clause."""
+        inquiries = self.inquiries(variant)
+        found = [inquiry.never_splits for inquiry in inquiries if inquiry.never_splits]
+        found += [charge for charge in self._charges(variant) if charge.clause == clause]
+        if found:
+            if id(found[0]) not in self._proofs:
+                self._proofs[id(found[0])] = prove(self.backend, found[0])
+            raise self._proofs[id(found[0])]
+
+    def conventions(self) -> dict[str, Any]:
+        """Where variants differ, a departure from the lectures is the one reported."""
+        found: dict[str, Any] = {}
+        inquiries = [inquiry for group in self._inquiries.values() for inquiry in group]
+        readable = [i for i in inquiries if i.reading.evidence and not i.never_splits]
+        unmixed = [inquiry for inquiry in readable if inquiry.subject.columns != "mixed"]
+        classifiers = [i for i in unmixed if i.subject.task == "classification"]
+        if criteria := dict.fromkeys(i.rules.criterion for i in classifiers or unmixed):
+            found["criterion"] = ", ".join(criteria)
+        for inquiry in unmixed:
+            rules = inquiry.rules
+            for name in conventions_of(inquiry.subject):
+                if name in rules.departures or name not in found:
+                    found[name] = convention(rules, name)
+            found |= _hidden(rules)
+        return found
+
+    def _charges(self, variant: str) -> list[Charge]:
+        found = [charge for inquiry in self.inquiries(variant) for charge in inquiry.charges]
+        if not variant.startswith("mixed"):
+            return found
+        # Mixed tables have one clause. It takes whatever the plain tables have not paid for.
+        paid = {c.clause for plain in self._unmixed(variant) for c in self._charges(plain)}
+        own = [c for c in found if c.clause == "split.best" or c.clause not in paid]
+        return [
+            c if variant in CLAUSES[c.clause].variants else replace(c, clause="split.best")
+            for c in own
+        ]
+
+    def _subjects(self, variant: str) -> list[Subject]:
+        columns, task = cast(tuple[str, Task], variant.split("-"))
+        declared = [name for name in CRITERIA[task] if name in self.backend.supports]
+        features = FEATURES & set(self.backend.supports)
+        return [Subject(columns, task, name, features) for name in [*declared] or [None]]
+
+    def _habits(self, subject: Subject) -> Habits:
+        if subject.columns != "mixed":
+            guesses = list(find_guesses(self.backend, subject))
+            filler = Habits(guesses, HiddenLimits()).scale.filler
+            return Habits(guesses, hidden_limits.measure(self.backend, subject, filler))
+        plain = [self.inquiries(variant)[0].habits for variant in self._unmixed(subject.variant)]
+        hidden = max(
+            (habits.hidden for habits in plain), key=lambda h: h.split, default=HiddenLimits()
+        )
+        return Habits([g for habits in plain for g in habits.guesses], replace(hidden, evidence=[]))
+
+    def _unmixed(self, variant: str) -> list[str]:
+        kinds = [kind for kind in ("numeric", "categorical") if kind in self.backend.supports]
+        return [variant.replace("mixed", kind) for kind in kinds]
+
+    def _budget_share(self) -> float:
+        asked = VARIANTS if self.request.variants is None else self.request.variants & set(VARIANTS)
+        offered = [v for v in asked if set(v.split("-")) <= set(self.backend.supports)]
+        return self.request.budget / max(sum(len(self._subjects(v)) for v in offered), 1)
+
+
+def _hidden(rules: Rules) -> dict[str, int]:
+    names = ("hidden_split", "hidden_leaf", "hidden_depth")
+    found = {name: getattr(rules, name) for name in names if name in rules.departures}
+    if found.get("hidden_depth") == DEEPEST_MEASURED:
+        del found["hidden_depth"]
+    return found

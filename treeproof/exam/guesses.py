@@ -1,0 +1,106 @@
+"""Finding whether a learner guesses the task, or a column's kind, from how many values it sees.
+
+Each sign is a table that trips such a guess. It is a guess, and not some other fault, only if the
+same table is answered sensibly once filler gives it many rows and many values.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from treeproof.contract import Backend
+from treeproof.contract.vocabulary import BINARY
+from treeproof.exam.observing import observe
+from treeproof.exam.scale import Scale
+from treeproof.exam.subject import Subject
+from treeproof.judge.case import Case, Observation
+
+CLAUSE = "robust.few_values"
+FILLERS = (24, 60, 120)
+
+
+@dataclass(frozen=True)
+class Sign:
+    case: Case
+    is_sensible: Callable[[Observation], bool]
+    diagnosis: str
+
+    def shows_in(self, seen: Observation) -> bool:
+        return seen.fault is not None or not self.is_sensible(seen)
+
+
+@dataclass(frozen=True)
+class Guess:
+    seen: Observation
+    diagnosis: str
+    filler: int
+
+
+def find_guesses(backend: Backend, subject: Subject) -> Iterator[Guess]:
+    for sign in _signs(subject):
+        if not subject.can_take(sign.case):
+            continue
+        seen = observe(backend, sign.case)
+        if not sign.shows_in(seen):
+            continue
+        for filler in FILLERS:
+            twin = observe(backend, Scale(filler).padded(sign.case))
+            if not sign.shows_in(twin):
+                yield Guess(seen, sign.diagnosis, filler)
+            if not sign.shows_in(twin) or (twin.fault and twin.fault.kind != "crash"):
+                break
+
+
+@lru_cache(maxsize=256)
+def _signs(subject: Subject) -> list[Sign]:
+    if BINARY in subject.features:
+        return []
+    signs = [_few_targets(subject) if subject.task == "regression" else _many_labels(subject)]
+    if subject.columns == "numeric":
+        return [_few_numbers(subject), *signs]
+    return [*signs, _many_levels(subject)] if "max_depth" in subject.features else signs
+
+
+def _few_numbers(subject: Subject) -> Sign:
+    def is_sensible(seen: Observation) -> bool:
+        low, high, below, above = seen.predictions
+        return bool(low == high or below == low != above)
+
+    case = subject.case(
+        "two numbers", CLAUSE, [(1,)] * 22 + [(3,)] * 22, [0] * 22 + [1] * 22, [(0,), (4,)]
+    )
+    return Sign(case, is_sensible, "A numeric column with few values is taken for categories.")
+
+
+def _few_targets(subject: Subject) -> Sign:
+    case = _mixed_leaves(subject, "two targets", [0, 1, 0, 1] * 11)
+    return Sign(
+        case,
+        lambda seen: any(value not in case.y for value in seen.predictions),
+        "Real targets with few values are taken for class labels.",
+    )
+
+
+def _many_labels(subject: Subject) -> Sign:
+    case = _mixed_leaves(subject, "four labels", [0, 3, 1, 2, 0])
+    return Sign(
+        case,
+        lambda seen: all(value in case.y for value in seen.predictions),
+        "Class labels on few rows are taken for real targets.",
+    )
+
+
+def _many_levels(subject: Subject) -> Sign:
+    X, y = [(level,) for level in range(5)], [0, 1, 0, 1, 0]
+    return Sign(
+        subject.case("five levels", CLAUSE, X, y, max_depth=2),
+        lambda seen: not seen.shows_a_split or list(seen.predictions) == y,
+        "A categorical column on few rows is taken for numbers.",
+    )
+
+
+def _mixed_leaves(subject: Subject, name: str, y: list[int]) -> Case:
+    """Identical rows trip other faults, so a depth limit keeps the leaves mixed where it can."""
+    if subject.columns == "numeric" and "max_depth" in subject.features:
+        return subject.case(name, CLAUSE, [(row + 0.5,) for row in range(len(y))], y, max_depth=1)
+    return subject.case(name, CLAUSE, [(int(2 * row >= len(y)),) for row in range(len(y))], y)

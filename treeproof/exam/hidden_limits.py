@@ -1,0 +1,72 @@
+"""Measuring the limits that a learner has but its interface does not expose."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from treeproof.contract import Backend
+from treeproof.exam.observing import observe
+from treeproof.exam.scale import Scale
+from treeproof.exam.subject import Subject
+from treeproof.judge.case import Case, Observation
+from treeproof.judge.rules import DEEPEST_MEASURED
+
+CLAUSE = "stop.exhausted"
+MOST_MEASURED = 64
+
+
+@dataclass
+class HiddenLimits:
+    """What the probes suggest. A mistake can look like a limit, so the judge has the last word."""
+
+    split: int = 2
+    leaf: int = 1
+    depths: tuple[int, ...] = ()
+    evidence: list[Observation] = field(default_factory=list)
+
+
+def measure(backend: Backend, subject: Subject, filler: int) -> HiddenLimits:
+    limits = HiddenLimits()
+
+    def splits(low: int, high: int) -> bool:
+        limits.evidence.append(seen := observe(backend, _two_groups(subject, filler, low, high)))
+        return seen.fault is not None or seen.predictions[0] != seen.predictions[-1]
+
+    limits.split = _least(2, lambda rows: splits(rows // 2, rows - rows // 2))
+    if limits.split > 2:
+        limits.leaf = _least(1, lambda rows: splits(max(limits.split, rows), rows))
+    if "max_depth" not in subject.features:
+        limits.evidence.append(
+            seen := observe(backend, _peel(subject, Scale(filler, limits.split)))
+        )
+        depth = seen.predictions[:DEEPEST_MEASURED].count(1)
+        limits.depths = tuple(range(depth, min(depth + bool(filler), DEEPEST_MEASURED) + 1))
+    return limits
+
+
+def _least(start: int, holds: Callable[[int], bool]) -> int:
+    """`start` too if it never holds: then something other than a limit is at work."""
+    if holds(start) or not holds(MOST_MEASURED):
+        return start
+    return bisect_left(range(MOST_MEASURED), True, lo=start + 1, key=holds)
+
+
+@lru_cache(maxsize=1024)
+def _two_groups(subject: Subject, filler: int, low: int, high: int) -> Case:
+    """The low group comes last, so that the filler, which takes its label, lies beyond the high."""
+    y = [1] * high + [0] * low
+    X = [
+        ((len(y) - row) / 4 + 0.125 if subject.columns == "numeric" else y[row],)
+        for row in range(len(y))
+    ]
+    return Scale(filler).padded(subject.case("two groups", CLAUSE, X, y, reveals="rows"))
+
+
+@lru_cache(maxsize=256)
+def _peel(subject: Subject, scale: Scale) -> Case:
+    """Each split can set one odd row apart, so the odd rows predicted right count the depth."""
+    odd = range(DEEPEST_MEASURED)
+    X = [tuple(int(row == column) for column in odd) for row in range(2 * len(odd) + 1)]
+    y = [int(any(row)) for row in X]
+    return scale.repeated(subject.case("one row a level", CLAUSE, X, y, reveals="hidden_depth"))

@@ -1,0 +1,162 @@
+"""Finding the conventions and known mistakes that explain everything a learner answered."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from treeproof.exam.choices import LOOSEST, Choices, explains
+from treeproof.exam.subject import Subject
+from treeproof.judge.case import Observation
+from treeproof.judge.mistakes import MISTAKES
+from treeproof.judge.rules import Mistake, Rules, varied
+from treeproof.judge.search import rejects
+
+GROWING = "growing"
+_STAGES = {
+    "leaf.probability": "probabilities",
+    "stop.min_gain": "min_gain",
+    "stop.min_samples": "min_samples",
+    "prune.total": "pruning",
+    "prune.optimal": "pruning",
+}
+"""Each optional feature is explained after growing, so a fault in one leaves the others clear."""
+CONFIRMATIONS = 4
+PLAIN_CASES = 16
+FIRST_OF_A_PAIR = 2
+
+
+@dataclass(frozen=True)
+class Reading:
+    rules: Rules
+    evidence: Sequence[Observation]
+    certain: frozenset[str] = frozenset()
+    """The mistakes in `rules` that no other known mistake could stand in for."""
+
+
+def infer(
+    subject: Subject,
+    evidence: Sequence[Observation],
+    choices: Choices,
+    spares: Iterator[Observation],
+) -> Reading:
+    """`spares` are further answers, asked for only to put a suspected mistake to the test."""
+    likeliest = {name: options[:1] for name, options in choices.items()}
+    for rules in (likely := _combinations(subject, likeliest)):
+        if explains(rules, evidence):
+            return Reading(rules, evidence)
+
+    loose = {name: [LOOSEST[name]] if name in LOOSEST else choices[name] for name in choices}
+    growing = Explainer(_combinations(subject, loose), _mistakes(subject, GROWING))
+    explained = _in_stage(evidence, GROWING)
+    survivors = growing.confirmed(explained, spares)
+    evidence = [*explained, *(seen for seen in evidence if _stage(seen.case.clause) != GROWING)]
+    if not survivors:
+        return Reading(min(likely, key=lambda rules: _rejections(rules, evidence)), evidence)
+
+    for stage in dict.fromkeys(_STAGES.values()):
+        further = _in_stage(evidence, stage)
+        if found := Explainer(survivors, _mistakes(subject, stage)).explain(further + explained):
+            survivors, explained = found, explained + further
+    return Reading(_tightened(survivors[0], explained, choices), evidence, _shared_ids(survivors))
+
+
+class Explainer:
+    """Adds as few mistakes as it can to any of some rules."""
+
+    def __init__(self, bases: list[Rules], mistakes: list[Mistake]) -> None:
+        self.bases, self.mistakes = bases, mistakes
+
+    def explain(self, evidence: Sequence[Observation]) -> list[Rules]:
+        sieve = Sieve(evidence)
+        return (
+            sieve.passing(self.bases)
+            or sieve.passing(self._with_one_more(self.bases))
+            or sieve.passing(self._with_one_more(self._promising(sieve.evidence)))
+        )
+
+    def confirmed(self, evidence: list[Observation], spares: Iterator[Observation]) -> list[Rules]:
+        """Adds the spares that it asks for to `evidence`."""
+        found, asked = self.explain(evidence), 0
+        while found and found[0].mistakes and (asked < CONFIRMATIONS or _is_ambiguous(found)):
+            if (seen := next(spares, None)) is None:
+                break
+            evidence.append(seen)
+            found = [rules for rules in found if not rejects(seen, rules)] or self.explain(evidence)
+            asked += 1
+        return found
+
+    def _with_one_more(self, bases: Iterable[Rules]) -> Iterator[Rules]:
+        for rules in bases:
+            for mistake in self.mistakes:
+                if not varied(mistake.steps) & varied(rules.steps):
+                    yield replace(rules, mistakes=(*rules.mistakes, mistake))
+
+    def _promising(self, evidence: Sequence[Observation]) -> list[Rules]:
+        """The single mistakes that explain most of the smallest cases."""
+        small = sorted(evidence, key=_size)[:PLAIN_CASES]
+        base = min(self.bases, key=lambda rules: _rejections(rules, small))
+        wrong = [seen for seen in small if rejects(seen, base)]
+        helpful = [r for r in self._with_one_more([base]) if _rejections(r, wrong) < len(wrong)]
+        left = {rules: _rejections(rules, small) for rules in helpful}
+        best = sorted(helpful, key=left.__getitem__)[:FIRST_OF_A_PAIR]
+        return [rules for rules in best if left[rules] < len(wrong)]
+
+
+class Sieve:
+    """Whichever observation refuted the last rules is tried first on the next."""
+
+    def __init__(self, evidence: Sequence[Observation]) -> None:
+        self.evidence = sorted(evidence, key=_size)
+
+    def passing(self, candidates: Iterable[Rules]) -> list[Rules]:
+        return [rules for rules in candidates if self._passes(rules)]
+
+    def _passes(self, rules: Rules) -> bool:
+        for place, seen in enumerate(self.evidence):
+            if rejects(seen, rules):
+                self.evidence.insert(0, self.evidence.pop(place))
+                return False
+        return True
+
+
+def _tightened(rules: Rules, evidence: Sequence[Observation], choices: Choices) -> Rules:
+    for name in LOOSEST:
+        tighter = (replace(rules, **option) for option in choices.get(name, ()))
+        rules = next((option for option in tighter if explains(option, evidence)), rules)
+    return rules
+
+
+def _combinations(subject: Subject, choices: Choices) -> list[Rules]:
+    return [
+        Rules(criterion, **{name: value for option in options for name, value in option.items()})
+        for options in product(*choices.values())
+        for criterion in subject.criteria
+    ]
+
+
+def _stage(clause: str) -> str:
+    return _STAGES.get(clause, GROWING)
+
+
+def _in_stage(evidence: Sequence[Observation], stage: str) -> list[Observation]:
+    return [seen for seen in evidence if _stage(seen.case.clause) == stage]
+
+
+def _mistakes(subject: Subject, stage: str) -> list[Mistake]:
+    return [m for m in MISTAKES if _stage(m.clause) == stage and m.needs <= subject.words]
+
+
+def _shared_ids(found: Sequence[Rules]) -> frozenset[str]:
+    return frozenset.intersection(*(frozenset(m.id for m in rules.mistakes) for rules in found))
+
+
+def _is_ambiguous(found: Sequence[Rules]) -> bool:
+    return len(_shared_ids(found)) < len(found[0].mistakes)
+
+
+def _rejections(rules: Rules, evidence: Sequence[Observation]) -> int:
+    return sum(rejects(seen, rules) for seen in evidence)
+
+
+def _size(seen: Observation) -> int:
+    return len(seen.case.y) * len(seen.case.categorical)

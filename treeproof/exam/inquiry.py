@@ -1,0 +1,136 @@
+"""One variant and criterion of one backend: what it answered, and what explains that."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Protocol
+
+from treeproof.contract import Backend
+from treeproof.exam.charges import Charge, charges
+from treeproof.exam.choices import choices_for, likeliest_first
+from treeproof.exam.crashes import crash_charges
+from treeproof.exam.guesses import Guess
+from treeproof.exam.hidden_limits import HiddenLimits
+from treeproof.exam.inference import Reading, infer
+from treeproof.exam.observing import observe
+from treeproof.exam.scale import Scale
+from treeproof.exam.shrinking import first_half
+from treeproof.exam.subject import Subject
+from treeproof.judge.case import Case, Observation
+from treeproof.judge.rules import Rules
+from treeproof.judge.search import accepts, rejects
+from treeproof.suite.request import Request
+
+NEVER_SPLITS = "The tree never splits: every row gets the same prediction."
+
+
+class Syllabus(Protocol):
+    """The suite's tables."""
+
+    def scored(self, subject: Subject, scale: Scale, seed: int) -> Sequence[Case]: ...
+
+    def spares(self, subject: Subject, scale: Scale, seed: int) -> Sequence[Case]: ...
+
+    def hard(self, subject: Subject, scale: Scale, seed: int, extreme: bool) -> Case: ...
+
+
+@dataclass(frozen=True)
+class Habits:
+    guesses: Sequence[Guess]
+    hidden: HiddenLimits
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(max((guess.filler for guess in self.guesses), default=0), self.hidden.split)
+
+
+class Inquiry:
+    def __init__(
+        self,
+        backend: Backend,
+        subject: Subject,
+        habits: Habits,
+        syllabus: Syllabus,
+        request: Request,
+        seconds: float,
+    ) -> None:
+        """`seconds` is this inquiry's share of the request's budget."""
+        self.backend, self.subject, self.habits = backend, subject, habits
+        self._syllabus, self._request = syllabus, request
+        self.observations = list(habits.hidden.evidence)
+        for case in syllabus.scored(subject, habits.scale, request.seed):
+            self._record(case)
+        self.reading = self._read()
+        while undecided := [seen for seen in self.reading.evidence if self._is_undecided(seen)]:
+            for seen in undecided:
+                self.observations = [other for other in self.observations if other is not seen]
+                self._record(first_half(seen.case))
+            self.reading = self._read(spares=False)
+        if seconds:
+            self._draw_for(seconds)
+
+    @property
+    def rules(self) -> Rules:
+        return self.reading.rules
+
+    @cached_property
+    def charges(self) -> list[Charge]:
+        answered = self.reading.evidence
+        crashed = [seen for seen in self.observations if seen.fault is not None]
+        found = [*charges(self.subject, self.reading, self._request.conventions)]
+        found += crash_charges(crashed, answered, self.rules)
+        return sorted(found, key=lambda charge: charge.diagnosis is None)
+
+    @cached_property
+    def is_literal(self) -> bool:
+        """Whether it follows the lectures to the letter, on tables of any size."""
+        return not (self.rules.departures or self.charges or self.habits.guesses)
+
+    @cached_property
+    def never_splits(self) -> Charge | None:
+        """Then its leaves and its stopping are right only by accident."""
+        answered, plain = self.reading.evidence, Rules(self.rules.criterion)
+        if any(seen.shows_a_split for seen in answered):
+            return None
+        wrong = [seen for seen in answered if rejects(seen, plain)]
+        return Charge("", wrong, plain, None, "never_splits", NEVER_SPLITS) if wrong else None
+
+    def _record(self, case: Case) -> Observation:
+        seen = observe(self.backend, case)
+        refused = seen.fault and seen.fault.kind == "crash" and case.params.max_depth == 0
+        if not refused:
+            self.observations.append(seen)
+        return seen
+
+    def _read(self, spares: bool = True) -> Reading:
+        answered = [seen for seen in self.observations if seen.fault is None]
+        choices = choices_for(self.subject, self.habits.hidden, self._request.conventions)
+        choices = likeliest_first(choices, answered, self.subject)
+        # Where depth counts nodes, a depth of 0 means nothing.
+        if choices.get("depth", [{}])[0].get("depth") == "one_fewer":
+            answered = [seen for seen in answered if seen.case.params.max_depth != 0]
+        return infer(self.subject, answered, choices, self._spares() if spares else iter(()))
+
+    def _spares(self) -> Iterator[Observation]:
+        for case in self._syllabus.spares(self.subject, self.habits.scale, self._request.seed):
+            if (seen := self._record(case)).fault is None:
+                yield seen
+
+    def _is_undecided(self, seen: Observation) -> bool:
+        return accepts(seen, self.rules) is None
+
+    def _draw_for(self, seconds: float) -> None:
+        """Each draw has its own seed, so that one seed replays it as a run's first."""
+        deadline, scale = time.monotonic() + seconds, self.habits.scale
+        for seed in count(self._request.seed):
+            case = self._syllabus.hard(self.subject, scale, seed, self.backend.robust)
+            seen = observe(self.backend, replace(case, replay=f"Replay: --seed {seed} --budget 1"))
+            if seen.fault is not None or rejects(seen, self.rules):
+                self.observations.append(seen)
+                self.reading = self._read(spares=False)
+                if seen.fault is not None or rejects(seen, self.rules):
+                    return
+            if time.monotonic() >= deadline:
+                return

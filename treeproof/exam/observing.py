@@ -1,0 +1,81 @@
+"""Asking a backend one case. Whatever goes wrong becomes part of the observation."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from treeproof.contract import Backend, Fault, Model, Params, Table
+from treeproof.judge.case import Case, Observation, Rows, matrix
+
+Fit = Callable[[Table, Params], Model]
+
+
+def observe(backend: Backend, case: Case, fit: Fit | None = None) -> Observation:
+    table = case.table()
+    try:
+        with faults():
+            model = (fit or backend.fit)(table, case.params)
+            predictions = _predictions(model, case)
+            shares = _ask(model.predict_proba, case.asked) if case.probabilities else None
+            leaves = model.n_leaves() if case.clause == "prune.total" else None
+    except Fault as fault:
+        return Observation(case, fault=fault.with_traceback(None))
+    intact = table.X.tolist() == list(map(list, case.X)) and table.y.tolist() == list(case.y)
+    changed = model.changed_inputs or not intact
+    return Observation(case, predictions[: len(case.probes)], shares, leaves, changed)
+
+
+@contextmanager
+def faults() -> Iterator[None]:
+    """Any exception from a backend in this process counts as a crash."""
+    try:
+        yield
+    except Fault:
+        raise
+    except (Exception, SystemExit) as error:
+        frame = traceback.extract_tb(error.__traceback__, limit=-1)[0]
+        where = f"{Path(frame.filename).name}:{frame.lineno}: {frame.line}"
+        raise Fault("crash", f"{type(error).__name__}: {error}", where) from None
+
+
+def _predictions(model: Model, case: Case) -> list[Any]:
+    """The lectures do not say what an absent level predicts, so a crash there costs one probe."""
+    try:
+        with faults():
+            return _ask(model.predict, case.asked)
+    except Fault as fault:
+        if fault.kind != "crash" or not any(case.categorical):
+            raise
+    seen = list(dict.fromkeys(map(tuple, case.X)))
+    answers = dict(zip(seen, _ask(model.predict, seen), strict=True))
+    for probe in map(tuple, case.probes):
+        if probe not in answers:
+            answers[probe] = _last_or_none(model, [seen[0], probe])
+    return [answers[tuple(probe)] for probe in case.probes]
+
+
+def _last_or_none(model: Model, rows: Rows) -> Any:
+    try:
+        with faults():
+            return _ask(model.predict, rows)[-1]
+    except Fault as fault:
+        if fault.kind != "crash":
+            raise
+        return None
+
+
+def _ask(method: Callable[[Any], Any], rows: Rows) -> list[Any]:
+    answers = [plain(answer) for answer in method(matrix(rows))]
+    if len(answers) != len(rows):
+        raise Fault("protocol", f"It gave {len(answers)} predictions for {len(rows)} rows.")
+    return answers
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value

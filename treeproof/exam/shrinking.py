@@ -1,0 +1,112 @@
+"""Making a failing case as small and as plain as it can be while it fails in the same way."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from treeproof.judge.case import Case, Observation
+
+MOST_FITS = 150
+SMALL_ENOUGH = 4
+
+Retry = Callable[[Case], Observation | None]
+"""Asks a case, and gives the observation if it still shows the failure."""
+
+
+def shrink(seen: Observation, retry: Retry) -> Observation:
+    fits, tried = 0, set()
+    while fits < MOST_FITS:
+        for case in _smaller(seen.case):
+            if (key := repr((case.X, case.y, case.params))) in tried:
+                continue
+            tried.add(key)
+            fits += 1
+            if found := retry(case):
+                seen = found
+            if found or fits >= MOST_FITS:
+                break
+        else:
+            break
+    for simplify in (_ranked_features, _whole_targets) if not seen.case.filler else ():
+        if case := simplify(seen.case):
+            seen = retry(case) or seen
+    return seen
+
+
+def first_half(case: Case) -> Case:
+    return _with_rows(case, range((len(case.y) - case.filler) // 2))
+
+
+def _smaller(case: Case) -> Iterator[Case]:
+    rows, depth = list(range(len(case.y) - case.filler)), case.params.max_depth
+    if len(rows) > SMALL_ENOUGH:
+        for limit in range(1 + bool(case.filler), min(depth or 0, 4)):
+            yield replace(case, params=replace(case.params, max_depth=limit))
+        yield from _branches(case, rows)
+    if len(case.categorical) > 1 and not case.filler:
+        yield from (_without_column(case, column) for column in range(len(case.categorical)))
+    size = len(rows) // 2 if len(rows) > SMALL_ENOUGH else 0
+    while size:
+        for start in range(0, len(rows), size):
+            yield _with_rows(case, rows[:start] + rows[start + size :])
+        size //= 2
+
+
+def _branches(case: Case, rows: list[int]) -> Iterator[Case]:
+    """A mistake deep in a tree shows again on the rows of the branch that holds it."""
+    for column in range(len(case.categorical)) if len(rows) > 8 else ():
+        ordered = sorted(rows, key=lambda row: case.X[row][column])
+        for part in (ordered[: 2 * len(rows) // 3], ordered[len(rows) // 3 :]):
+            yield _with_rows(case, sorted(part))
+
+
+def _with_rows(case: Case, kept: Sequence[int]) -> Case:
+    rows = [*kept, *range(len(case.y) - case.filler, len(case.y))]
+    X = [case.X[row] for row in rows]
+    levels = [{row[column] for row in X} for column in range(len(case.categorical))]
+    known = [
+        probe
+        for probe in case.probes
+        if all(probe[c] in levels[c] for c, is_level in enumerate(case.categorical) if is_level)
+    ]
+    return replace(case, X=X, y=[case.y[row] for row in rows], probes=known)
+
+
+def _without_column(case: Case, column: int) -> Case:
+    def cut(row: Sequence[Any]) -> tuple[Any, ...]:
+        return (*row[:column], *row[column + 1 :])
+
+    kinds = cut(case.categorical)
+    if set(kinds) != set(case.categorical):
+        return case
+    probes = list(dict.fromkeys(map(cut, case.probes)))
+    return replace(case, X=list(map(cut, case.X)), probes=probes, categorical=kinds)
+
+
+def _ranked_features(case: Case) -> Case | None:
+    """Numbers become 1, 2, 3, … and each probe keeps its side of each gap's middle."""
+    columns = [sorted(set(values)) for values in zip(*case.X, strict=True)]
+
+    def ranked(value: Any, values: list[Any]) -> float:
+        above = bisect_left(values, value)
+        if value in values:
+            return above + 1
+        if above in (0, len(values)):
+            return above and above + 1
+        return above + (0.25 if value - values[above - 1] < values[above] - value else 0.75)
+
+    def plain(row: Sequence[Any]) -> tuple[Any, ...]:
+        cells = zip(row, columns, case.categorical, strict=True)
+        return tuple(value if kept else ranked(value, values) for value, values, kept in cells)
+
+    if all(case.categorical):
+        return None
+    probes = list(dict.fromkeys(map(plain, [*case.X, *case.probes])))
+    return replace(case, X=list(map(plain, case.X)), probes=probes)
+
+
+def _whole_targets(case: Case) -> Case | None:
+    if case.task != "regression":
+        return None
+    return replace(case, y=[float(round(value - min(case.y))) for value in case.y])

@@ -1,0 +1,71 @@
+"""What one inquiry is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from treeproof.contract.vocabulary import BINARY, OUTPUTS, PARAMS, RESTRICTIONS
+from treeproof.judge.case import Case, Rows
+from treeproof.reference.losses import CRITERIA
+from treeproof.reference.problem import Params, Task
+
+FEATURES = frozenset((*PARAMS, *OUTPUTS, *RESTRICTIONS))
+
+
+@dataclass(frozen=True)
+class Subject:
+    columns: str
+    task: Task
+    criterion: str | None
+    """None if the backend declares none for this task, so that it must be inferred."""
+    features: frozenset[str]
+    """What the backend supports of `FEATURES`."""
+
+    @property
+    def variant(self) -> str:
+        return f"{self.columns}-{self.task}"
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        return (self.criterion,) if self.criterion else CRITERIA[self.task]
+
+    @property
+    def has_two_classes(self) -> bool:
+        return self.task == "classification" and not self.features.isdisjoint(RESTRICTIONS)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What a case or a mistake may need."""
+        kinds = ("numeric", "categorical") if self.columns == "mixed" else (self.columns,)
+        declared = ("criterion",) if self.criterion else ()
+        return self.features | {self.task, *kinds, *declared}
+
+    def kinds(self, width: int) -> tuple[bool, ...]:
+        """Whether each column is categorical."""
+        if self.columns == "mixed":
+            return tuple(column % 2 == 1 for column in range(width))
+        return (self.columns == "categorical",) * width
+
+    def case(
+        self,
+        name: str,
+        clause: str,
+        X: Rows,
+        y: Sequence[Any],
+        probes: Rows = (),
+        reveals: str | None = None,
+        **settings: Any,
+    ) -> Case:
+        """The training rows are probed first, then `probes`."""
+        asked = list(dict.fromkeys(map(tuple, [*X, *probes])))
+        targets = [float(value) for value in y] if self.task == "regression" else list(y)
+        params, kinds = Params(self.criterion, **settings), self.kinds(len(X[0]))
+        probabilities = clause == "leaf.probability"
+        return Case(
+            name, clause, self.task, kinds, X, targets, asked, params, probabilities, reveals
+        )
+
+    def can_take(self, case: Case) -> bool:
+        levels = {value for row in case.probes for value in row} if BINARY in self.features else ()
+        return {*levels, *(case.y if self.has_two_classes else ())} <= {0, 1}
