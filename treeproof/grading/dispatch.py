@@ -13,7 +13,7 @@ from treeproof.errors import UsageError
 from treeproof.grading.jobs import VERSION, Conditions, Job
 from treeproof.grading.unpacking import read_files
 from treeproof.result import Result
-from treeproof.suite.running import pytest_arguments
+from treeproof.suite.running import pytest_arguments, run_pytest
 
 Receiver = Callable[[Job, Result], None]
 
@@ -44,7 +44,7 @@ def dispatch(
     home = Path.cwd()
     os.chdir(scratch)
     try:
-        status = pytest.main(arguments, plugins)
+        status = run_pytest(arguments, plugins)
     finally:
         os.chdir(home)
     if controller.failure:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 
 from treeproof.grading.grade import Grade
+from treeproof.reports.cells import as_text
 from treeproof.reports.figures import points_text, required_parts
 from treeproof.rubric.model import Part
 
@@ -25,22 +26,16 @@ def _row(grade: Grade, parts: Sequence[Part]) -> list[str]:
     student, result = grade.student, grade.result
     points = {(clause.id, clause.variant): clause.points for clause in result.clauses}
     return [
-        _as_text(student.key),
+        as_text(student.key),
         points_text(result.score),
         points_text(result.max_score),
         result.verdict,
-        _as_text(student.name),
-        _as_text(next(filter(None, student.ids.values()), "")),
+        as_text(student.name),
+        as_text(next(filter(None, student.ids.values()), "")),
         "yes" if student.late else "",
         "yes" if grade.needs_review else "",
         points_text(grade.adjustment) if grade.adjustment else "",
-        _as_text(grade.reason),
-        _as_text(" ".join(filter(None, [result.error, *student.notes]))),
+        as_text(grade.reason),
+        as_text(" ".join(filter(None, [result.error, *student.notes]))),
         *(points_text(points[part]) for part in parts),
     ]
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, and a terminal a control code."""
-    line = "".join(char if char.isprintable() else " " for char in text).strip()
-    return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line

@@ -4,7 +4,7 @@ import json
 import pickle
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from treeproof.errors import UsageError
 from treeproof.grading.jobs import VERSION, Conditions, Job
 from treeproof.grading.unpacking import write_files
 from treeproof.result import Result
-from treeproof.submission.opening import open_submission
+from treeproof.submission.opening import open_submission, warm_up
 from treeproof.suite.running import rerun
 
 
@@ -44,6 +44,8 @@ class Worker:
         self.courier = courier
         """An execnet channel that brings a job's files, unless the worker shares our folders."""
         self.suite: list[pytest.Item] = []
+        with suppress(UsageError):  # The first student's report carries it to the instructor.
+            warm_up(conditions.python)
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(
