@@ -1,4 +1,7 @@
-"""The pytest plugin that every run of the suite needs: it gives each test its `part`."""
+"""The plugin that every run of the suite needs: it gives each test its `part`.
+
+It has no assertions, hence PYTEST_DONT_REWRITE.
+"""
 
 from collections.abc import Callable, Generator
 from dataclasses import replace
