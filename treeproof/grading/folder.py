@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from treeproof.errors import UsageError
 from treeproof.grading.entries import LITTER
 from treeproof.grading.unpacking import Files, write_files
+from treeproof.rubric.model import Part
 
 FORMAT = 1
 STATE = "grading.json"
@@ -27,7 +28,7 @@ class State:
 
     treeproof_format: int
     seed: int
-    parts: list[list[str]] | None = None
+    parts: list[Part] = field(default_factory=list)
     """The clauses and variants chosen for the class, for runs without a rubric's points."""
     students: list[str] = field(default_factory=list)
 
@@ -79,7 +80,7 @@ class GradingFolder:
             return {}
 
     def forget_runs(self) -> None:
-        self.state.parts = None
+        self.state.parts = []
         shutil.rmtree(self.path / _PRIVATE / "runs", ignore_errors=True)
 
 
@@ -112,7 +113,7 @@ def _read_state(path: Path) -> State | None:
     try:
         data = json.loads((path / STATE).read_bytes())
         if data["treeproof_format"] <= FORMAT:
-            return State(**data)
+            return State(**{**data, "parts": list(map(tuple, data["parts"]))})
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         raise UsageError(
             f"{path} is not empty, and has no {STATE} of ours to mark it as a grading folder."

@@ -46,7 +46,7 @@ class Marking:
     def rubric(self) -> Rubric:
         """With the class's own list of clauses, if it has no points and that list is chosen."""
         parts = self.folder.state.parts
-        if self._rubric.points is not None or parts is None:
+        if self._rubric.points is not None or not parts:
             return self._rubric
         return replace(self._rubric, points=dict.fromkeys(parts, 1.0))
 
@@ -77,8 +77,7 @@ class Marking:
 
     def grades(self) -> list[Grade]:
         if self.rubric.points is None:
-            parts = choose_parts(self._seen[key] for key in self.students)
-            self.folder.state.parts = [list(part) for part in parts] or None
+            self.folder.state.parts = choose_parts(self._seen[key] for key in self.students)
             self.folder.save_state()
         rubric = self.rubric
         return [self._grade(key, rubric) for key in self.students]

@@ -14,6 +14,7 @@ from treeproof.errors import UsageError
 from treeproof.grading.entries import OUTSIDE, Entry, list_folder, list_zip
 from treeproof.grading.layouts import LAYOUTS, plain
 from treeproof.grading.student import Student
+from treeproof.wording import printable
 
 _LONGEST_KEY = 160
 
@@ -111,8 +112,7 @@ def _clashing(students: list[Student]) -> list[Student]:
 
 
 def _file_name(text: str) -> str:
-    printable = "".join(char if char.isprintable() else "_" for char in text)
-    name = sanitize_filename(printable, "_", platform="auto", max_len=_LONGEST_KEY)
+    name = sanitize_filename(printable(text).strip(), "_", platform="auto", max_len=_LONGEST_KEY)
     return name if name.strip(".") else "unnamed"
 
 

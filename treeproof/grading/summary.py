@@ -11,6 +11,7 @@ from treeproof.grading.course import Order, Outcome
 from treeproof.grading.outputs import GRADEBOOK
 from treeproof.reports.class_page import common_mistakes
 from treeproof.reports.figures import counted, points_text
+from treeproof.wording import printable
 
 MOST_MISTAKES = 5
 
@@ -23,7 +24,7 @@ def progress_bar() -> Progress:
 def print_summary(order: Order, outcome: Outcome) -> None:
     console = Console(soft_wrap=True)
     for line, style in _lines(order, outcome):
-        console.print(Text("".join(char if char.isprintable() else "?" for char in line), style))
+        console.print(Text(printable(line), style))
 
 
 def _lines(order: Order, outcome: Outcome) -> Iterator[tuple[str, str]]:

@@ -5,8 +5,8 @@ from typing import Any
 from treeproof.clauses import CLAUSES
 from treeproof.reports import drawing
 from treeproof.reports.figures import counted, points_text
-from treeproof.reports.findings import value_text
 from treeproof.reports.pages import render
+from treeproof.wording import value_text
 
 
 def render_findings(template: str, **values: Any) -> str:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 from treeproof.clauses import CLAUSES
 from treeproof.result import ClauseResult, Result
@@ -62,9 +61,3 @@ def clearest(clause: ClauseResult) -> tuple[bool, bool, int]:
     """Sorts a drawn tree before a bare table, and a small table before a large one."""
     example = clause.counterexample
     return example is None, not (example and example.tree), len(example.y) if example else 0
-
-
-def value_text(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
