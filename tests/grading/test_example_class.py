@@ -1,0 +1,88 @@
+"""The example class, with the manual's overrides, and two students who use scikit-learn."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.grading.command import (
+    CORRECT,
+    EXAMPLES,
+    before_fit,
+    grade,
+    missed,
+    needs_confinement,
+    result,
+    rows,
+    treeproof,
+)
+from treeproof.grading.folder import open_folder
+
+pytestmark = needs_confinement
+
+MANUAL = Path(__file__).parents[2] / "docs/grading.md"
+SKLEARN = "from sklearn.tree import DecisionTreeClassifier as Theirs\n"
+MORE = {
+    "compares.py": SKLEARN + CORRECT + "\nprint(Theirs().fit([[0], [1]], [0, 1]).get_depth())",
+    "delegates.py": SKLEARN
+    + before_fit("self.predict = Theirs(max_depth=self.max_depth).fit(X, y).predict\nreturn"),
+}
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    home = tmp_path_factory.mktemp("example")
+    shutil.copytree(EXAMPLES / "class", home / "class")
+    for name, code in MORE.items():
+        (home / "class" / name).write_text(code)
+    with open_folder(home / "graded", seed=11) as folder:
+        overrides = re.search("```toml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+        folder.write("overrides.toml", overrides[1])
+    grade(home / "class", home / "graded", "-n", 2)
+    return home / "graded"
+
+
+@pytest.mark.parametrize(
+    ("student", "clauses"),
+    [
+        ("student-01", set()),
+        ("student-02", set()),
+        ("student-03", {"split.best"}),
+        ("student-04", {"split.midpoint"}),
+        ("student-05", set()),
+        ("student-06", {"split.best"}),
+        ("student-07", {"split.best"}),
+        ("student-08", {"split.midpoint", "stop.zero_gain"}),
+        ("student-09", {"split.best"}),
+        ("student-10", {"stop.exhausted"}),
+        ("compares", set()),
+    ],
+)
+def test_each_mistake_costs_its_own_clause(out, student, clauses):
+    assert missed(result(out, student)) == clauses
+    assert rows(out)[student]["verdict"] == ("fail" if clauses else "pass")
+
+
+def test_the_manuals_adjustment_is_made(out):
+    row = rows(out)["student-01"]
+    assert (row["score"], row["max_score"], row["reason"]) == ("4", "6", "Two days late.")
+
+
+def test_handing_the_work_to_scikit_learn_earns_nothing_and_says_so(out):
+    assert [rows(out)["delegates"][column] for column in ("score", "review")] == ["0", ""]
+    assert "hands the work to" in (out / "feedback/delegates.html").read_text(encoding="utf-8")
+
+
+def test_the_class_page_leads_with_the_unweighted_sides(out):
+    page = (out / "index.html").read_text(encoding="utf-8")
+    assert re.search("without weighting.*3 students", re.search("<header>.*", page)[0])
+
+
+def test_the_replay_repeats_the_result(out, tmp_path):
+    graded, solo = result(out, "student-06"), tmp_path / "solo.json"
+    arguments = shlex.split(graded["replay"])[1:]
+    treeproof(*arguments, "--json", solo, cwd=EXAMPLES / "class/student-06", status=1)
+    assert json.loads(solo.read_bytes())["clauses"] == graded["clauses"]
