@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from treeproof.errors import UsageError
 from treeproof.estimators import Categories
-from treeproof.tables.cells import BLOCK_ROWS, read_cells
+from treeproof.tables.cells import read_cells
 from treeproof.tables.numerals import parse
 from treeproof.tables.reading import read_rows, read_training
 from treeproof.tables.sheet import open_sheet
+from treeproof.tables.source import BLOCK_ROWS
 from treeproof.tables.words import tidy
 
 CLEAN = "city,rate,y\nZürich,1.25,safe\nSão Paulo,-0.5,risky\nZürich,1200.5,safe\n"
@@ -181,12 +182,21 @@ def test_any_quoted_cell_stays_in_its_row(tmp_path_factory, texts):
     assert list(map(tidy, y)) == list(map(tidy, texts))
 
 
-@pytest.mark.parametrize("rows", [BLOCK_ROWS, BLOCK_ROWS + 1, 3 * BLOCK_ROWS - 1])
+@pytest.mark.parametrize("rows", [BLOCK_ROWS - 1, BLOCK_ROWS, 3 * BLOCK_ROWS - 1])
 def test_the_last_row_of_a_long_table_counts_as_much_as_the_first(save, rows):
     numbers = list(range(rows - 1))
     assert values(read_training(save(column(*numbers, "$7")), "y")) == [[*numbers, 7]]
     with pytest.raises(UsageError, match=f"line {rows + 1}, column 'x': '7o' is not a number"):
         read_training(save(column(*numbers, "7o")), "y")
+
+
+@pytest.mark.parametrize("extra", ["", " , ", "x,y", "\n" * 2 * BLOCK_ROWS])
+def test_what_is_not_data_is_skipped_deep_in_a_table(save, extra):
+    text = column(*range(BLOCK_ROWS + 9)) + f"{extra}\n-1,a\n"
+    assert values(read_training(save(text), "y")) == [[*range(BLOCK_ROWS + 9), -1]]
+    for broken in ("1,2,3", '"1,a\n2,a', "?,a"):
+        with pytest.raises(UsageError, match=f"line {len(text.splitlines()) + 1}[:,]"):
+            read_training(save(text + broken), "y")
 
 
 def test_only_whole_cells_are_numbers():

@@ -20,11 +20,11 @@ from treeproof.tables.reading import read_training
 Candidates = list[Any] | str | None
 
 
-def _candidates(kind: click.IntRange | click.FloatRange) -> Callable[..., Candidates]:
+def _candidates(kind: Callable[..., Any]) -> Callable[..., Candidates]:
     def read(context: click.Context, option: click.Parameter, text: str | None) -> Candidates:
         if text is None or text == "auto":
             return text
-        return [kind.convert(word, option, context) for word in text.split(",")]
+        return [kind(word, option, context) for word in text.split(",")]
 
     return read
 
@@ -59,16 +59,39 @@ def _candidates(kind: click.IntRange | click.FloatRange) -> Callable[..., Candid
     type=click.Choice([name for names in CRITERIA.values() for name in names]),
     help="Default: gini, or squared_error.",
 )
-@click.option("--min-samples-split", type=click.IntRange(min=2), default=2, metavar="ROWS")
-@click.option("--min-samples-leaf", type=click.IntRange(min=1), default=1, metavar="ROWS")
-@click.option("--min-gain", type=click.FloatRange(min=0), default=0.0, metavar="X")
+@click.option(
+    "--min-samples-split",
+    type=click.IntRange(min=2),
+    default=2,
+    metavar="ROWS",
+    help="The fewest rows to split.",
+)
+@click.option(
+    "--min-samples-leaf",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="ROWS",
+    help="The fewest rows in a leaf.",
+)
+@click.option(
+    "--min-gain",
+    type=click.FloatRange(min=0),
+    default=0.0,
+    metavar="X",
+    help="The least fall in mean loss that a split must bring.",
+)
 @click.option("--categorical", multiple=True, metavar="COLUMN", help="Take as categories.")
 @click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out, such as an id.")
 @reading_options
 @click.option("--json", "saved", type=FILE, help="Save the model, for `treeproof predict`.")
 @click.option("--plot", type=FILE, help="Draw the tree as .png, .svg or .pdf (extra `plot`).")
 @click.option("--full", is_flag=True, help="Print every level of a large tree.")
-@click.option("--backend", type=click.Choice(["auto", *MODULES]), default="auto")
+@click.option(
+    "--backend",
+    type=click.Choice(["auto", *MODULES]),
+    default="auto",
+    help="All grow the same tree.",
+)
 def command(
     table: Path,
     target: str,
@@ -86,7 +109,7 @@ def command(
 
     \b
     Examples:
-      treeproof fit loans.csv --target loan --criterion accuracy
+      treeproof fit loans.csv --target y --criterion accuracy
       treeproof fit houses.csv --target price --max-depth auto --json model.json
     """
     refuse_overwriting([table], [saved, plot])

@@ -58,7 +58,7 @@ def command(
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(as_text, header))
-    writer.writerows(zip(*columns, strict=True))
+    writer.writerows(zip(*(column.tolist() for column in columns), strict=True))
     if out:
         write_whole(out, text.getvalue().encode())
     else:

@@ -11,8 +11,6 @@ from treeproof.errors import UsageError
 from treeproof.reference.problem import Array
 from treeproof.tables.sheet import Sheet
 
-BLOCK_ROWS = 512
-
 
 @dataclass(frozen=True)
 class Cells:
@@ -26,13 +24,13 @@ class Cells:
         return self.sheet.names[self.column]
 
     def __len__(self) -> int:
-        return (len(self.blocks) - 1) * BLOCK_ROWS + self.blocks[-1].count("\n") + 1
+        return sum(block.count("\n") + 1 for block in self.blocks)
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(block.split("\n") for block in self.blocks)
 
     def __getitem__(self, row: int) -> str:
-        return self.blocks[row // BLOCK_ROWS].split("\n")[row % BLOCK_ROWS]
+        return next(islice(self, row, None))
 
     def mentions(self, text: str) -> bool:
         return any(text in block for block in self.blocks)
@@ -40,18 +38,18 @@ class Cells:
     def coded(self) -> tuple[list[str], Array]:
         """The distinct texts in order of appearance, and each row's index among them."""
         known: dict[str, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(known.__getitem__, self), np.intp, len(self))
+        codes = np.fromiter(map(known.__getitem__, self), np.intp)
         return list(known), codes
 
     def refuse(self, row: int, problem: str) -> UsageError:
         """Lines are counted only now, so that reading a sound table does not pay for them."""
-        line, _ = next(islice(self.sheet.rows(), row, None))
+        line = self.sheet.line_of(row)
         return UsageError(f"{self.sheet.source.path}, line {line}, column {self.name!r}: {problem}")
 
 
 def read_cells(sheet: Sheet) -> list[Cells]:
-    rows, blocks = sheet.rows(), []
-    while block := [cells for _, cells in islice(rows, BLOCK_ROWS)]:
+    blocks = []
+    for block in sheet.blocks():
         columns = islice(zip(*block, strict=False), len(sheet.names))
         # Every line break in a cell has become "\n", so "\r" is free to tell the cells apart.
         blocks.append(["\r".join(each).replace("\n", " ").replace("\r", "\n") for each in columns])

@@ -130,9 +130,11 @@ def _cells(sheet: Sheet, notes: list[str]) -> list[Cells]:
     if sheet.has_title:
         notes.append(f"Skipped the text above the header on line {sheet.header_line}.")
     cells = read_cells(sheet)
-    first, last = cells[0], len(cells[0]) - 1
-    if last and TOTAL.fullmatch(loose(first[last])) and list(first).count(first[last]) == 1:
-        raise first.refuse(last, f"{tidy(first[last])!r} looks like a row of totals. Remove it.")
+    first, label = cells[0], cells[0].blocks[-1].rpartition("\n")[2]
+    if TOTAL.fullmatch(loose(label)) and list(first).index(label) == len(first) - 1 > 0:
+        raise first.refuse(
+            len(first) - 1, f"{tidy(label)!r} looks like a row of totals. Remove it."
+        )
     return cells
 
 

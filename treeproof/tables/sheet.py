@@ -1,51 +1,20 @@
 """A delimited text file: its separator, its header and its rows."""
 
-import csv
-import io
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from treeproof.errors import UsageError, unknown
+from treeproof.tables.source import Block, Record, Source, open_source
 from treeproof.tables.words import Vocabulary, loose, tidy
 
 SEPARATORS = ",;\t|"
 HEAD_ROWS = 50
 """The header is looked for among this many rows."""
-
-Record = tuple[int, list[str]]
-"""The line on which a row starts, and its cells."""
-
-
-@dataclass(frozen=True)
-class Source:
-    path: Path
-    data: bytes
-    encoding: str
-
-    def records(self, separator: str) -> Iterator[Record]:
-        """Every row that is not blank."""
-        text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline=None)
-        reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
-        line = 1
-        try:
-            for cells in reader:
-                if cells and (cells[0].strip() or any(map(str.strip, cells))):
-                    yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise UsageError(
-                f"{self.path}, line {line}: cannot split this row ({error}). Check its quotes."
-            ) from None
-        except UnicodeError:
-            raise UsageError(
-                f"{self.path} is not {self.encoding} text. Save the table as 'CSV UTF-8', or name "
-                "its encoding: --encoding cp1252 for Excel's plain CSV in Western languages."
-            ) from None
 
 
 @dataclass(frozen=True)
@@ -78,10 +47,30 @@ class Sheet:
             problem = unknown("column", name, (repr(known)[1:-1] for known in self.names))
         raise UsageError(f"{self.source.path}, header on line {self.header_line}: {problem}")
 
-    def rows(self) -> Iterator[Record]:
-        """The rows below the header. Joined files repeat the header, which is not a row."""
+    def blocks(self) -> Iterator[list[list[str]]]:
+        """The rows below the header, some hundreds at a time."""
+        for block in self.source.blocks(self.separator):
+            if self._is_all_data(block):
+                yield block.rows
+            elif rows := [cells for _, cells in self._data(block)]:
+                yield rows
+
+    def line_of(self, row: int) -> int:
+        records = chain.from_iterable(map(self._data, self.source.blocks(self.separator)))
+        return next(islice(records, row, None))[0]
+
+    def _is_all_data(self, block: Block) -> bool:
+        first_cells = map(str.strip, map(itemgetter(0), block.rows))
+        return (
+            block.line > self.header_line
+            and set(map(len, block.rows)) == {len(self.names)}
+            and {"", self.header[0].strip()}.isdisjoint(first_cells)
+        )
+
+    def _data(self, block: Block) -> Iterator[Record]:
+        """Joined files repeat the header, which is not data."""
         width = len(self.names)
-        for line, cells in self.source.records(self.separator):
+        for line, cells in block.records():
             if line <= self.header_line or cells == self.header:
                 continue
             if len(cells) != width and not self.fits(cells):
@@ -99,20 +88,12 @@ class Sheet:
 
 def open_sheet(path: Path, expected: Sequence[str], encoding: str | None = None) -> Sheet:
     """The `expected` column names tell the header from a title, and the separator from text."""
-    try:
-        data = path.read_bytes()
-        source = Source(path, data, encoding or json.detect_encoding(data))
-        "".encode(source.encoding)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    except LookupError:
-        raise UsageError(f"Unknown encoding {encoding!r}; try utf-8 or cp1252.") from None
-
+    source = open_source(path, encoding)
     wanted = {loose(name) for name in expected}
     heads = {separator: _head(source, separator) for separator in SEPARATORS}
     ranked = [_rank(source, separator, head, wanted) for separator, head in heads.items() if head]
     if not ranked:
-        next(source.records(","), None)  # Raises whatever made every head empty.
+        list(source.blocks(","))  # Raises whatever made every head empty.
         raise UsageError(f"{path} is empty.")
     return max(ranked, key=lambda pair: pair[0])[1]
 
@@ -120,7 +101,8 @@ def open_sheet(path: Path, expected: Sequence[str], encoding: str | None = None)
 def _head(source: Source, separator: str) -> list[Record]:
     head = []
     with suppress(UsageError):  # Quotes look broken under the wrong separator.
-        for record in islice(source.records(separator), HEAD_ROWS):
+        records = chain.from_iterable(map(Block.records, source.blocks(separator, size=1)))
+        for record in islice(records, HEAD_ROWS):
             head.append(record)
     return head
 
