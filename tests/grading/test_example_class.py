@@ -1,4 +1,4 @@
-"""The example class, with the manual's overrides, and two students who use scikit-learn."""
+"""The example class, with the manual's overrides, and students who use a library's tree."""
 
 import json
 import re
@@ -25,10 +25,11 @@ pytestmark = needs_confinement
 
 MANUAL = Path(__file__).parents[2] / "docs/grading.md"
 SKLEARN = "from sklearn.tree import DecisionTreeClassifier as Theirs\n"
+DELEGATES = before_fit("self.predict = Theirs(max_depth=self.max_depth).fit(X, y).predict\nreturn")
 MORE = {
     "compares.py": SKLEARN + CORRECT + "\nprint(Theirs().fit([[0], [1]], [0, 1]).get_depth())",
-    "delegates.py": SKLEARN
-    + before_fit("self.predict = Theirs(max_depth=self.max_depth).fit(X, y).predict\nreturn"),
+    "to-sklearn.py": SKLEARN + DELEGATES,
+    "to-us.py": "from treeproof.estimators import TreeClassifier as Theirs\n" + DELEGATES,
 }
 
 
@@ -71,9 +72,10 @@ def test_the_manuals_adjustment_is_made(out):
     assert (row["score"], row["max_score"], row["reason"]) == ("4", "6", "Two days late.")
 
 
-def test_handing_the_work_to_scikit_learn_earns_nothing_and_says_so(out):
-    assert [rows(out)["delegates"][column] for column in ("score", "review")] == ["0", ""]
-    assert "hands the work to" in (out / "feedback/delegates.html").read_text(encoding="utf-8")
+@pytest.mark.parametrize("student", ["to-sklearn", "to-us"])
+def test_handing_the_work_to_a_library_earns_nothing_and_says_so(out, student):
+    assert [rows(out)[student][column] for column in ("score", "review")] == ["0", ""]
+    assert "hands the work to" in (out / f"feedback/{student}.html").read_text(encoding="utf-8")
 
 
 def test_the_class_page_leads_with_the_unweighted_sides(out):

@@ -19,6 +19,7 @@ from tests.grading.command import (
     EXAMPLES,
     TREEPROOF,
     UNWEIGHTED,
+    before_fit,
     files_in,
     grade,
     needs_confinement,
@@ -39,8 +40,6 @@ CLASS = {
     "s4.py": "import a_package_that_is_absent as np\n" + CORRECT.replace("import numpy as np", ""),
 }
 ADAPTER = """
-import student
-
 def fit(X, y, max_depth):
     return student.Node(X, y, max_depth)
 
@@ -192,15 +191,29 @@ def test_two_workers_under_load_resume_a_killed_run_with_the_same_results(home):
     assert results(out) == results(home / "graded")
 
 
-def test_workers_with_folders_of_their_own_give_the_same_results(home, tmp_path_factory):
+def test_workers_with_folders_of_their_own_give_the_same_results(
+    home, tmp_path_factory, monkeypatch
+):
     far = tmp_path_factory.mktemp("far")
+    monkeypatch.setenv("TMPDIR", str(far))
+    (far / "one").mkdir()
+    (far / "one/private").touch()
+    (home / "download/s5.py").write_text(before_fit(f"open('{far}/one/private')"))
     serve = [sys.executable, "-u", "-m", "execnet.script.socketserver", "127.0.0.1:0"]
     with running(serve, cwd=far, stdout=subprocess.PIPE) as server:
         port = re.search(r"(\d+)\)", server.stdout.readline())[1]
         specs = [f"socket=127.0.0.1:{port}//chdir=one", f"popen//chdir={far / 'two'}"]
         grade("download", "again", "--seed", 5, *(f"--tx={spec}" for spec in specs))
-    assert results(home / "again") == results(home / "graded")
+    for student in rows(home / "graded"):
+        assert result(home / "again", student) == result(home / "graded", student)
+    assert "PermissionError" in result(home / "again", "s5")["clauses"][0]["message"]
     assert not list(far.rglob("s?.py"))
+
+
+def test_a_worker_that_cannot_start_is_a_wrong_call(home):
+    said = grade("download", "again", "--tx", f"popen//python={home / 'absent'}", status=2)
+    assert re.search("stopped early.*absent", said)
+    assert "Traceback" not in said
 
 
 def test_a_folder_of_format_1_keeps_its_seed_clauses_and_overrides(tmp_path):

@@ -53,7 +53,8 @@ def dispatch(
         raise KeyboardInterrupt
     if controller.waiting:
         raise UsageError(
-            f"The workers stopped early ({status!r}). Run the command again to resume."
+            f"The workers stopped early: {controller.last_words}\n"
+            f"Each needs treeproof {VERSION}. Run the command again to resume."
         )
 
 
@@ -64,6 +65,24 @@ class Controller:
         self.receive = receive
         self.waiting = len(jobs)
         self.failure: BaseException | None = None
+        self.last_words = "they gave no reason."
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        """Also how xdist reports a `--tx` that it cannot start. True silences the traceback."""
+        self._note(excinfo.exconly())
+        return True
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, error: object) -> None:
+        if error:
+            self._note(error)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._note(report.longreprtext)
+
+    def _note(self, traceback: object) -> None:
+        self.last_words = str(traceback).strip().splitlines()[-1]
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

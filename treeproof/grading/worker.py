@@ -1,6 +1,7 @@
 """The pytest plugin that makes each student one item, which reruns the collected suite."""
 
 import json
+import os
 import pickle
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,9 @@ def pytest_configure(config: pytest.Config) -> None:
         return
     if given["treeproof"] != VERSION:
         raise pytest.UsageError(f"A worker has treeproof {VERSION}, not {given['treeproof']}.")
+    # xdist adds the worker's folder, and a submission may read whatever it can import from.
+    folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    os.environ["PYTHONPATH"] = os.pathsep.join(one for one in folders if one != os.getcwd())
     conditions, jobs = pickle.loads(given["work"])
     config.pluginmanager.register(Worker(conditions, jobs, given["courier"]))
 
@@ -99,7 +103,7 @@ class Worker:
             return
         self.courier.send(item.nodeid)
         files, adapters = self.courier.receive()
-        with tempfile.TemporaryDirectory(prefix="treeproof-", dir=Path.cwd()) as name:
+        with tempfile.TemporaryDirectory(prefix="treeproof-") as name:
             folder, adapter_folder = Path(name, "submission", item.job.key), Path(name, "adapter")
             write_files(files, folder)
             write_files(adapters, adapter_folder)
