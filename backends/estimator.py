@@ -1,5 +1,6 @@
 """Any class with scikit-learn's interface, behind the contract."""
 
+import sys
 from abc import abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ class BaseEstimatorBackend(Backend):
         method = "predict_proba" if probabilities else "predict"
         return (
             "import numpy as np\n"
-            f"from {learner.__module__} import {learner.__name__}\n\n"
+            f"from {_home(learner)} import {learner.__name__}\n\n"
             f"model = {learner.__name__}({keywords})\n"
             f"model.fit(np.array({table.X.tolist()}), np.array({table.y.tolist()}))\n"
             f"got = np.asarray(model.{method}(np.array({X.tolist()}))).tolist()\n"
@@ -120,6 +121,14 @@ class EstimatorBackend(BaseEstimatorBackend):
 
     def learner(self, task: str) -> type:
         return self._learners[task]
+
+
+def _home(learner: type) -> str:
+    """The first module to hold the class. A compiled class's `__module__` is often `builtins`."""
+    for name, module in list(sys.modules.items()):
+        if getattr(module, "__dict__", {}).get(learner.__name__) is learner:
+            return name
+    return learner.__module__
 
 
 def _settable(learner: type) -> dict[str, str]:

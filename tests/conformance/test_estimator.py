@@ -68,3 +68,9 @@ def test_the_snippet_repeats_the_fit(probabilities, expected):
     exec(code, names)
     assert names["got"] == expected
     assert "treeproof" not in code
+
+
+def test_the_snippet_finds_a_class_that_does_not_know_its_module(monkeypatch):
+    monkeypatch.setattr(Recorder, "__module__", "builtins")
+    code = EstimatorBackend("mine", classifier=Recorder).snippet(LABELS, Params(), LABELS.X, True)
+    assert f"from {__name__} import Recorder" in code

@@ -6,7 +6,7 @@ from tests.conformance.results import CLASSES, NUMBERS, result, results
 from treeproof.errors import UsageError
 from treeproof.result import ClauseResult
 from treeproof.suite import known_failures
-from treeproof.suite.known_failures import Entry, mark
+from treeproof.suite.known_failures import Entry, excuse, mark
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "known.toml"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return known_failures.read(path, ["mine", "other"])
+        return known_failures.read(str(path))
 
     return read
 
@@ -42,7 +42,6 @@ def test_an_entry_can_name_a_backend_and_a_variant(read):
     [
         ('split.midpiont = "why"', "did you mean 'split.midpoint'"),
         (f'leaf.mean.{CLASSES} = "why"', "Unknown variant of leaf.mean"),
-        ('[backend.mien]\nsplit.best = "why"', "did you mean 'mine'"),
         ('[mine]\nsplit.best = "why"', r"\[backend.mine\]"),
         ('backend = "mine"', r"\[backend.NAME\]"),
         ('split.best = " "', "needs a reason"),
@@ -59,7 +58,7 @@ def test_a_mistake_in_the_file_is_named(read, content, complaint):
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(UsageError, match=r"absent\.toml: No such file"):
-        known_failures.read(tmp_path / "absent.toml", [])
+        known_failures.read(str(tmp_path / "absent.toml"))
 
 
 def test_the_narrowest_entry_gives_the_reason():
@@ -68,13 +67,13 @@ def test_the_narrowest_entry_gives_the_reason():
         Entry(None, "split.best", None, "wide"),
     ]
     failure = ClauseResult("split.best", NUMBERS, "fail")
-    assert mark(entries, "mine", failure, [NUMBERS]).known_failure == "narrow"
-    assert mark(entries, "other", failure, [NUMBERS]).known_failure == "wide"
+    assert mark(entries, "mine", failure, True).known_failure == "narrow"
+    assert mark(entries, "other", failure, True).known_failure == "wide"
 
 
 @pytest.mark.parametrize(
     ("variant", "testable", "reason"),
-    [(None, [NUMBERS], None), (None, [], "why"), (CLASSES, [NUMBERS], "why")],
+    [(None, True, None), (None, False, "why"), (CLASSES, True, "why")],
 )
 def test_a_skipped_clause_is_marked_only_by_an_entry_that_matches_nothing(
     variant, testable, reason
@@ -84,28 +83,52 @@ def test_a_skipped_clause_is_marked_only_by_an_entry_that_matches_nothing(
     assert mark(entries, "mine", skipped, testable).known_failure == reason
 
 
-def test_the_written_file_names_a_variant_only_where_they_differ():
-    written = known_failures.text(
-        [
-            result(
-                ClauseResult("split.best", NUMBERS, "fail", "seen", "diagnosed"),
-                ClauseResult("split.best", CLASSES, "pass"),
-                ClauseResult("stop.depth", NUMBERS, "error", "crashed", known_failure="kept"),
-                ClauseResult("stop.depth", CLASSES, "skip"),
-            )
-        ]
+def test_a_table_may_name_a_backend_outside_the_run_but_not_a_stranger():
+    run = [result(ClauseResult("split.best", NUMBERS, "pass"))]
+    assert excuse(run, [Entry("sweep", "split.best", None, "why")])[0].verdict == "pass"
+    with pytest.raises(UsageError, match="did you mean 'mine'"):
+        excuse(run, [Entry("mien", "split.best", None, "why")])
+
+
+@pytest.mark.parametrize(
+    ("statuses", "verdict"),
+    [
+        (("fail", "error"), "pass"),
+        (("fail", "skip"), "pass"),
+        (("fail", "pass"), "fail"),
+        (("skip", "skip"), "fail"),
+    ],
+)
+def test_an_entry_must_fail_wherever_it_is_tested(statuses, verdict):
+    parts = zip((NUMBERS, CLASSES), statuses, strict=True)
+    clauses = (ClauseResult("split.midpoint", *part, required=part[1] != "skip") for part in parts)
+    run = [result(*clauses)]
+    assert excuse(run, [Entry(None, "split.midpoint", None, "why")])[0].verdict == verdict
+
+
+def test_the_written_file_names_a_variant_only_where_they_differ(tmp_path):
+    seen = result(
+        ClauseResult("split.best", NUMBERS, "fail", "seen", "diagnosed"),
+        ClauseResult("split.best", CLASSES, "pass"),
+        ClauseResult("split.midpoint", NUMBERS, "error", "crashed", known_failure="kept"),
+        ClauseResult("split.midpoint", CLASSES, "skip"),
     )
-    assert written.endswith(f'split.best.{NUMBERS} = "diagnosed"\nstop.depth = "kept"\n')
+    known_failures.write(str(path := tmp_path / "new.toml"), [seen])
+    assert path.read_text().endswith(
+        f'split.best.{NUMBERS} = "diagnosed"\nsplit.midpoint = "kept"\n'
+    )
+
+
+def test_nothing_is_written_for_a_run_that_tested_nothing(tmp_path):
+    known_failures.write(str(tmp_path / "new.toml"), [result(error="It did not start.")])
+    assert list(tmp_path.iterdir()) == []
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.lists(results(), min_size=1, max_size=2, unique_by=lambda one: one.target))
 def test_a_written_file_marks_the_failures_and_nothing_else(tmp_path_factory, run):
-    path = tmp_path_factory.getbasetemp() / "written.toml"
-    path.write_text(known_failures.text(run), encoding="utf-8")
-    entries = known_failures.read(path, [one.target for one in run])
-    for one in run:
+    path = str(tmp_path_factory.getbasetemp() / "written.toml")
+    known_failures.write(path, run)
+    for one in excuse(run, known_failures.read(path)):
         for clause in one.clauses:
-            testable = [c.variant for c in one.clauses if c.id == clause.id and c.status != "skip"]
-            marked = mark(entries, one.target, clause, testable).known_failure is not None
-            assert marked == (clause.status in ("fail", "error"))
+            assert bool(clause.known_failure) == (clause.status in ("fail", "error"))

@@ -1,10 +1,8 @@
 """`treeproof check`. The slow imports wait until the submission's process is on its way."""
 
-import json
 import shlex
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,29 +10,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from treeproof.cli import judging
 from treeproof.errors import UsageError
-from treeproof.submission.opening import open_command, open_submission, warm_up
+from treeproof.submission.opening import open_submission, warm_up
 
 if TYPE_CHECKING:
     from treeproof.contract import Backend
-    from treeproof.result import Result
     from treeproof.rubric.model import Rubric
 
-_REPLAYED = ("program", "rubric_name", "interface", "python", "clauses")
+_REPLAYED = ("program", "rubric_name", "interface", "python", "clauses", "known_file")
 
 
 @click.command("check")
 @click.argument("target", required=False)
-@click.option(
-    "--rubric", "rubric_name", metavar="NAME_OR_FILE", help="Default: test what is found."
-)
-@click.option("--seed", type=int, default=0, show_default=True, help="Draws the tables.")
-@click.option(
-    "--json",
-    "json_file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write the result here.",
-)
+@judging.rubric_option
+@judging.seed_option
+@click.option("--json", "json_file", type=judging.Output(), help="Also write the result here.")
+@click.option("--junit", "junit_file", type=judging.Output(), help="Also write JUnit XML here.")
 @click.option(
     "--interface",
     multiple=True,
@@ -45,12 +37,10 @@ _REPLAYED = ("program", "rubric_name", "interface", "python", "clauses")
 @click.option(
     "--command", "program", metavar="CMD", help="Check a program that speaks the protocol."
 )
+@judging.clause_option
+@judging.known_failures_option
 @click.option(
-    "--clause",
-    "clauses",
-    multiple=True,
-    metavar="ID",
-    help="Only this clause, or a glob like 'stop.*'.",
+    "--write-known-failures", "new_file", metavar="FILE", help="Start such a file from this run."
 )
 @click.option(
     "--budget",
@@ -63,11 +53,14 @@ def command(
     target: str | None,
     rubric_name: str | None,
     seed: int,
-    json_file: Path | None,
+    json_file: str | None,
+    junit_file: str | None,
     interface: tuple[str, ...],
     python: str | None,
     program: str | None,
     clauses: tuple[str, ...],
+    known_file: str | None,
+    new_file: str | None,
     budget: float,
 ) -> None:
     """Judge one decision tree: a .py file, a notebook, a folder or a backend's name.
@@ -87,27 +80,40 @@ def command(
         warm_up(python)
     elif python or interface:
         raise UsageError("--python and --interface apply only to a file or a folder.")
-    if json_file and not json_file.parent.is_dir():
-        raise UsageError(f"There is no folder {json_file.parent} to write {json_file.name} in.")
 
+    from treeproof.reports.terminal import report
     from treeproof.rubric.reading import load_rubric
-    from treeproof.suite.checking import Opener, check
+    from treeproof.suite import known_failures
+    from treeproof.suite.checking import check
     from treeproof.suite.items import select_clauses
     from treeproof.suite.running import request_for
+    from treeproof.suite.targets import check_backend, check_program
 
     rubric = _with_interface(load_rubric(rubric_name), interface)
     request = replace(request_for(rubric, seed), clauses=select_clauses(clauses), budget=budget)
-    opener: Opener
+    entries = known_failures.read(known_file)
+    if new_file is not None:
+        known_failures.require_new(new_file)
     if target is None:
-        opener = partial(open_command, program or "", limits=rubric.limits)
+        result = check_program(program or "", request, rubric)
     elif is_path:
         settings: dict[str, Any] = {"interface": rubric.interface, "folder": rubric.folder}
         opener = partial(open_submission, target, limits=rubric.limits, python=python, **settings)
+        result = check(target, opener, request, rubric)
     else:
-        opener, request = partial(nullcontext, _registered(target)), replace(request, large=True)
-    result = check(target or program or "", opener, request, rubric)
+        result = check_backend(_registered(target), request, rubric)
+    [result] = known_failures.excuse([result], entries)
     result.replay = _replay(click.get_current_context(), target, seed)
-    _publish(result, json_file)
+
+    judging.show(report(result), json_file, junit_file, soft_wrap=True)
+    if json_file:
+        judging.write(json_file, judging.json_text(result.to_json()))
+    if junit_file:
+        from treeproof.reports.junit import junit
+
+        judging.write(junit_file, junit(result))
+    if new_file is not None:
+        click.echo(known_failures.write(new_file, [result]), err=True)
     sys.exit(result.verdict != "pass")
 
 
@@ -152,16 +158,3 @@ def _replay(context: click.Context, target: str | None, seed: int) -> str:
             for value in given if option.multiple else [given]:
                 words += [option.opts[0], value]
     return shlex.join([*words, "--seed", str(seed)])
-
-
-def _publish(result: "Result", json_file: Path | None) -> None:
-    from rich.console import Console
-
-    from treeproof.reports.terminal import report
-
-    Console(highlight=False).print(report(result), soft_wrap=True)
-    if json_file:
-        try:
-            json_file.write_text(json.dumps(result.to_json(), indent=2) + "\n", encoding="utf-8")
-        except OSError as error:
-            raise UsageError(f"Cannot write {json_file}: {error.strerror}.") from None

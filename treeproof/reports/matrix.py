@@ -13,6 +13,8 @@ from rich.text import Text
 from treeproof.clauses import CLAUSES, VARIANTS
 from treeproof.reports.pages import render
 from treeproof.result import ClauseResult, Result
+from treeproof.rubric.scoring import is_met
+from treeproof.wording import printable
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def _column(result: Result) -> Column:
 
 def _mark(clause: ClauseResult) -> Mark:
     if clause.known_failure:
-        return KNOWN if clause.status in ("fail", "error") else STALE
+        return KNOWN if is_met(clause) else STALE
     if clause.status in ("pass", "skip"):
         return PASS if clause.status == "pass" else UNTESTED
     if not clause.required:
@@ -153,8 +155,7 @@ def _legend(matrix: Matrix) -> str:
 
 
 def _one_line(text: str) -> str:
-    """A backend's words cannot start a new block, or steer a terminal."""
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    return " ".join(printable(text).split())
 
 
 def markdown(matrix: Matrix) -> str:

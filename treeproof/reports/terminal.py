@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
@@ -10,6 +11,7 @@ from treeproof.reports.figures import points_text
 from treeproof.reports.findings import Finding, findings
 from treeproof.reports.working import working
 from treeproof.result import ClauseResult, Result
+from treeproof.rubric.scoring import is_met
 from treeproof.wording import printable
 
 WORKED = 3
@@ -31,6 +33,11 @@ def clause_text(clause: ClauseResult) -> str:
     return finding_text(Finding(clause.id, [clause]))
 
 
+def stale_text(clause: ClauseResult) -> str:
+    what = "it passes" if clause.status == "pass" else "it matches nothing that is tested"
+    return f"{clause.id}.{clause.variant} is listed as a known failure, but {what}."
+
+
 def finding_text(finding: Finding) -> str:
     return Text("\n").join(_finding(finding, worked=True)).plain
 
@@ -47,7 +54,12 @@ def _report(result: Result) -> Iterator[Text]:
         yield Text(f"Behaviour: {_behaviour(result)}.", "dim")
     yield Text()
     yield from _clause_lines(result)
-    everything = findings(result)
+    listed = [clause for clause in result.clauses if clause.known_failure]
+    if stale := [clause for clause in listed if not is_met(clause)]:
+        yield Text()
+        yield from (Text(stale_text(clause), STYLES["fail"]) for clause in stale)
+    unlisted = [clause for clause in result.clauses if not clause.known_failure]
+    everything = findings(replace(result, clauses=unlisted))
     for number, finding in enumerate(finding for finding in everything if finding.required):
         yield Text()
         yield from _finding(finding, worked=number < WORKED)
@@ -82,7 +94,11 @@ def _clause_lines(result: Result) -> Iterator[Text]:
 
 
 def _clause_line(id: str, parts: Sequence[ClauseResult]) -> Text:
-    broken = [clause for clause in parts if clause.status != "pass"]
+    broken = [clause for clause in parts if clause.status != "pass" and not clause.known_failure]
+    known = [clause for clause in parts if clause.status != "pass" and clause.known_failure]
+    if known and not broken:
+        why = printable(known[0].known_failure)
+        return Text.assemble(("  known ", STYLES["note"]), f"{id:24}", (why, "dim"))
     if not broken:
         return Text.assemble(("  pass  ", STYLES["pass"]), id)
     first = next((clause for clause in broken if clause.required), broken[0])

@@ -12,8 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from treeproof.clauses import CLAUSES
+from treeproof.contract.registry import discover
 from treeproof.errors import UsageError, unknown
+from treeproof.files import write_whole
 from treeproof.result import ClauseResult, Result
+from treeproof.rubric.scoring import is_met
+from treeproof.wording import printable
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -45,11 +49,11 @@ class Entry:
         )
 
 
-def read(path: Path, backends: Collection[str]) -> list[Entry]:
-    """`backends` are the names that a `[backend.NAME]` table may have."""
+def read(path: str | None) -> list[Entry]:
+    if path is None:
+        return []
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return list(_entries(document, backends))
+        return list(_entries(tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))))
     except OSError as error:
         raise UsageError(f"Cannot read the known failures in {path}: {error.strerror}.") from None
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
@@ -60,17 +64,13 @@ def read(path: Path, backends: Collection[str]) -> list[Entry]:
         raise UsageError(f"In {path}: {error}") from None
 
 
-def _entries(document: dict[str, Any], backends: Collection[str]) -> Iterator[Entry]:
+def _entries(document: dict[str, Any]) -> Iterator[Entry]:
     if (format := document.pop("format", FORMAT)) != FORMAT:
         raise UsageError(f"format is {format!r}, and this treeproof reads {FORMAT}.")
     tables = document.pop("backend", {})
     if not isinstance(tables, dict) or not all(isinstance(one, dict) for one in tables.values()):
         raise UsageError("One backend's entries go under a line [backend.NAME].")
-    if misplaced := sorted(document.keys() & set(backends)):
-        raise UsageError(f"[{misplaced[0]}] must be written [backend.{misplaced[0]}].")
     for backend, table in {None: document, **tables}.items():
-        if backend is not None and backend not in backends:
-            raise UsageError(unknown("backend", backend, backends))
         for key, reason in _dotted(table):
             yield _entry(backend, key, reason)
 
@@ -87,6 +87,8 @@ def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 def _entry(backend: str | None, key: str, reason: Any) -> Entry:
     words = key.split(".")
     clause, variant = ".".join(words[:2]), ".".join(words[2:]) or None
+    if ".".join(words[1:3]) in CLAUSES:
+        raise UsageError(f"[{words[0]}] must be written [backend.{words[0]}].")
     if clause not in CLAUSES:
         raise UsageError(unknown("clause", clause, CLAUSES))
     if variant and variant not in CLAUSES[clause].variants:
@@ -96,13 +98,34 @@ def _entry(backend: str | None, key: str, reason: Any) -> Entry:
     return Entry(backend, clause, variant, reason)
 
 
+def require_backends(entries: Sequence[Entry], names: Collection[str]) -> None:
+    """A table for a backend that is not in this run is fine, if there is such a backend."""
+    for entry in entries:
+        if entry.backend is not None and entry.backend not in names:
+            raise UsageError(f"In the known failures: {unknown('backend', entry.backend, names)}")
+
+
+def excuse(results: Sequence[Result], entries: Sequence[Entry]) -> list[Result]:
+    """Mark scored results, and decide their verdicts again. The points stay as they are."""
+    names = {result.target for result in results}
+    if {entry.backend for entry in entries} - {None, *names}:
+        require_backends(entries, {*names, *discover().backends})
+    return [_excused(result, entries) if result.error is None else result for result in results]
+
+
+def _excused(result: Result, entries: Sequence[Entry]) -> Result:
+    tested = {clause.id for clause in result.clauses if clause.status != "skip"}
+    clauses = [mark(entries, result.target, one, one.id in tested) for one in result.clauses]
+    return replace(result, clauses=clauses, verdict="pass" if all(map(is_met, clauses)) else "fail")
+
+
 def mark(
-    entries: Sequence[Entry], backend: str, clause: ClauseResult, testable: Collection[str]
+    entries: Sequence[Entry], backend: str, clause: ClauseResult, testable: bool
 ) -> ClauseResult:
     """Give a clause the reason of its narrowest entry, if it has one.
 
-    `testable` are the clause's variants that the backend offers. An entry that covers none of them
-    marks a skipped clause, which makes it stale.
+    `testable` says whether the backend offers the clause in any variant. A skipped clause is marked
+    only by an entry that matches nothing else, and so is stale.
     """
     listed = [entry for entry in entries if entry.covers(backend, clause)]
     if clause.status == "skip":
@@ -113,7 +136,23 @@ def mark(
     return replace(clause, known_failure=narrowest.reason)
 
 
-def text(results: Sequence[Result]) -> str:
+def require_new(path: str) -> None:
+    """Checked before the run. A file that exists holds reasons that somebody wrote."""
+    if Path(path).exists():
+        raise UsageError(f"{path} exists already. Edit it, or write to another name.")
+    if not Path(path).parent.is_dir():
+        raise UsageError(f"There is no folder {Path(path).parent} to write {Path(path).name} in.")
+
+
+def write(path: str, results: Sequence[Result]) -> str:
+    """Returns a sentence for the user."""
+    if any(result.error is not None for result in results):
+        return f"{path} was not written: nothing was tested."
+    write_whole(Path(path), _text(results).encode())
+    return f"Wrote {path}. Put in your own reasons, and pass it as --known-failures."
+
+
+def _text(results: Sequence[Result]) -> str:
     """A file that excuses what these results fail. Reasons that they were given are kept."""
     if len(results) == 1:
         return f"{HEADER}\n{''.join(_lines(results[0]))}"
@@ -138,7 +177,7 @@ def _lines(result: Result) -> Iterator[str]:
 
 def _reason(clause: ClauseResult) -> str:
     cause = clause.known_failure or clause.diagnosis or clause.message or ""
-    return " ".join(cause.split()) or clause.status
+    return " ".join(printable(cause).split()) or clause.status
 
 
 def _quoted(words: str) -> str:

@@ -1,6 +1,6 @@
 """The suite as `pytest` runs it: over the registered backends, with options and failure reports."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import cache
 
 import pytest
@@ -12,8 +12,10 @@ from treeproof.errors import UsageError
 from treeproof.exam.examination import Examination
 from treeproof.reports.terminal import clause_text
 from treeproof.spec_tests import cases
+from treeproof.suite import known_failures
 from treeproof.suite.core import BACKENDS, EXAMINATION, OUTCOME
 from treeproof.suite.items import place_of, select_clauses
+from treeproof.suite.ledger import Ledger
 from treeproof.suite.request import Request
 
 pytest_plugins = ["treeproof.suite.core"]
@@ -28,6 +30,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--clause", action="append", default=[], metavar="ID", help="an id, or a glob like stop.*")
     add("--seed", type=int, default=0, help="draws the tables (default: 0)")
     add("--budget", type=float, default=0, metavar="SECONDS", help="for harder cases, per backend")
+    add("--known-failures", metavar="FILE", help="clauses that must fail, with reasons")
+    add("--write-known-failures", metavar="FILE", help="start such a file from this run")
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -37,12 +41,15 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     try:
         names = [registry.get(name).name for name in dict.fromkeys(option.backend)]
         clauses = select_clauses(option.clause)
+        _add_ledger(config, registry)
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
     request = Request(option.seed, clauses=clauses, large=True, budget=option.budget)
     config.stash[REGISTRY], config.stash[REQUEST] = registry, request
     config.stash[BACKENDS] = names or list(registry.backends)
-    config.stash[EXAMINATION] = cache(lambda name: Examination(registry.get(name), request, cases))
+    examine: Callable[[str], Examination]
+    examine = cache(lambda name: Examination(registry.get(name), request, cases))
+    config.stash[EXAMINATION] = examine
 
 
 def pytest_report_header(config: pytest.Config) -> str:
@@ -90,6 +97,15 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     for problem in terminalreporter.config.stash[REGISTRY].problems:
         terminalreporter.line(problem, red=True)
+
+
+def _add_ledger(config: pytest.Config, registry: Registry) -> None:
+    entries = known_failures.read(config.option.known_failures)
+    known_failures.require_backends(entries, registry.backends)
+    if (new_file := config.option.write_known_failures) is not None:
+        known_failures.require_new(new_file)
+    if entries or new_file:
+        config.pluginmanager.register(Ledger(registry, entries, new_file))
 
 
 def _offers_backends(plugin: object) -> bool:

@@ -1,0 +1,113 @@
+"""`treeproof matrix`."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from treeproof.cli import judging
+
+if TYPE_CHECKING:
+    from treeproof.result import Result
+    from treeproof.rubric.model import Rubric
+    from treeproof.suite.request import Request
+
+    Job = tuple[str, Callable[[], Result]]
+
+
+@click.command("matrix")
+@click.argument("backends", nargs=-1, metavar="[BACKEND]...")
+@click.option(
+    "--command", "programs", multiple=True, metavar="CMD", help="A column for this program too."
+)
+@click.option("--markdown", type=judging.Output(), help="Also write Markdown here, or to -.")
+@click.option("--html", type=judging.Output(), help="Also write a page here.")
+@click.option("--json", "json_file", type=judging.Output(), help="Also write the results here.")
+@judging.known_failures_option
+@judging.rubric_option
+@judging.clause_option
+@judging.seed_option
+def command(
+    backends: tuple[str, ...],
+    programs: tuple[str, ...],
+    markdown: str | None,
+    html: str | None,
+    json_file: str | None,
+    known_file: str | None,
+    rubric_name: str | None,
+    clauses: tuple[str, ...],
+    seed: int,
+) -> None:
+    """Tabulate backends by clause. Default: every registered backend.
+
+    Exits with 0 if all pass, 1 if any does not, and 2 for a wrong call.
+
+    \b
+    Examples:
+      treeproof matrix sweep sklearn --html matrix.html
+      treeproof matrix --markdown "$GITHUB_STEP_SUMMARY"
+    """
+    from treeproof.contract.registry import discover
+    from treeproof.reports import matrix
+    from treeproof.result import Result
+    from treeproof.rubric.reading import load_rubric
+    from treeproof.suite import known_failures
+    from treeproof.suite.items import select_clauses
+    from treeproof.suite.running import request_for
+    from treeproof.suite.targets import check_program
+
+    entries, rubric = known_failures.read(known_file), load_rubric(rubric_name)
+    request = replace(request_for(rubric, seed), clauses=select_clauses(clauses))
+    registry, everything = discover(), not (backends or programs)
+    names = registry.backends if everything else [registry.get(name).name for name in backends]
+    jobs: list[Job] = [
+        *((name, partial(_check_named, name, request, rubric)) for name in dict.fromkeys(names)),
+        *((program, partial(check_program, program, request, rubric)) for program in programs),
+    ]
+    results = known_failures.excuse(_run_all(jobs, seed), entries)
+    if everything:
+        results += [Result("(plugin)", seed, error=problem) for problem in registry.problems]
+
+    table = matrix.tabulate(results)
+    judging.show(matrix.terminal(table), markdown, html, json_file)
+    if markdown:
+        judging.write(markdown, matrix.markdown(table))
+    if html:
+        judging.write(html, matrix.html(table))
+    if json_file:
+        judging.write(json_file, judging.json_text([result.to_json() for result in results]))
+    sys.exit(any(result.verdict != "pass" for result in results))
+
+
+def _check_named(name: str, request: "Request", rubric: "Rubric") -> "Result":
+    from treeproof.contract.registry import discover
+    from treeproof.suite.targets import check_backend
+
+    os.dup2(2, 1)  # what a library prints must stay out of a report on standard output
+    return check_backend(discover().get(name), request, rubric)
+
+
+def _run_all(jobs: Sequence["Job"], seed: int) -> list["Result"]:
+    """A process for each job, so that a library that aborts costs only its own column."""
+    from treeproof.result import Result
+
+    def run(job: "Job") -> Result:
+        name, work = job
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            try:
+                return process.submit(work).result()
+            except BrokenProcessPool:
+                return Result(name, seed, error="Its process died.")
+
+    threads = ThreadPoolExecutor(os.cpu_count())
+    try:
+        return list(threads.map(run, jobs))
+    finally:
+        threads.shutdown(cancel_futures=True)
