@@ -8,7 +8,13 @@ from typing import Any
 
 from treeproof.contract import vocabulary
 from treeproof.errors import UsageError, unknown
-from treeproof.submission.worker.shapes import SHAPES
+from treeproof.submission.worker.discovery.described import (
+    ADAPTER_FUNCTIONS,
+    parameters_by_function,
+)
+from treeproof.submission.worker.running.layout import DATA
+from treeproof.submission.worker.running.recipe import VARIABLES
+from treeproof.submission.worker.shapes import LISTS, SHAPES, listed
 
 Check = Callable[[str, Any], None]
 
@@ -18,11 +24,13 @@ def validate(table: Mapping[str, Any], folder: Path | str | None) -> None:
     for key, value in table.items():
         if key not in KEYS:
             raise UsageError(unknown("interface key", key, KEYS))
-        KEYS[key](key, value)
+        KEYS[key](key, listed(value) if key in LISTS and isinstance(value, str) else value)
     if "adapter" in table:
         _adapter(Path(folder or ".", table["adapter"]))
-    merged = {**SHAPES.get(table.get("shape", ""), {}), **table}
-    if "predict" not in merged and not merged.get("fit", "fit").isidentifier():
+    is_code = {
+        key: not table[key].strip().isidentifier() for key in table.keys() & ("fit", "predict")
+    }
+    if is_code.get("fit") and not is_code.get("predict"):
         raise UsageError("The interface gives code for fit, so it needs code for predict too.")
 
 
@@ -53,9 +61,9 @@ def _python(mode: str, template: str, key: str, value: Any) -> None:
 _expression = partial(_python, "eval", "{}")
 
 
-def _names(key: str, value: Any) -> None:
+def _name(key: str, value: Any) -> None:
     _text(key, value)
-    if not all(name.strip().isidentifier() for name in value.split(",")):
+    if not value.isidentifier():
         raise UsageError(f"The interface's {key} must be a Python name, and not {value!r}.")
 
 
@@ -91,17 +99,23 @@ def _functions(key: str, value: Any) -> None:
 
 def _adapter(path: Path) -> None:
     try:
-        ast.parse(path.read_bytes(), path.name)
+        signatures = parameters_by_function(ast.parse(path.read_bytes(), path.name).body)
     except OSError as error:
         raise UsageError(f"The adapter {path} cannot be read: {error.strerror}.") from None
     except (SyntaxError, ValueError) as error:
         raise UsageError(f"The adapter is not valid Python: {error}.") from None
+    if not {"fit", "predict"} <= signatures.keys():
+        raise UsageError(f"The adapter {path.name} must define the functions fit and predict.")
+    for function in signatures.keys() & ADAPTER_FUNCTIONS.values():
+        known = VARIABLES if function == "fit" else (*VARIABLES, "tree", "row")
+        for parameter in set(signatures[function]) - set(known):
+            raise UsageError(unknown(f"parameter of the adapter's {function}", parameter, known))
 
 
 KEYS: dict[str, Check] = {
     "shape": partial(_one_of, SHAPES),
     "file": _text,
-    "class": partial(_each, _names),
+    "class": partial(_each, _name),
     "arguments": partial(_python, "eval", "call({})"),
     "fit": partial(_python, "exec", "{}"),
     "predict": _expression,
@@ -109,7 +123,7 @@ KEYS: dict[str, Check] = {
     "leaves": _expression,
     "adapter": _text,
     "command": _command,
-    "data": partial(_one_of, ("arrays", "frames", "lists", "dicts", "records")),
+    "data": partial(_one_of, DATA),
     "column_names": partial(_one_of, ("numbers", "text")),
     "levels": partial(_one_of, ("codes", "text", "category")),
     "target": _text,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from .discovery import courses
@@ -15,13 +14,11 @@ from .running.command import Command
 from .running.fitting import Fitted
 from .running.snippets import snippet
 
-Message = Mapping[str, Any]
-
 
 class Learner:
     """A class, a pair of functions or an adapter."""
 
-    def __init__(self, loader: Loader, skills: list[Skill], interface: Message) -> None:
+    def __init__(self, loader: Loader, skills: list[Skill], interface: dict[str, Any]) -> None:
         self._skills = {skill.task: skill for skill in skills}
         self._fitted: Fitted | None = None
         self.programs = [skill.subject.program for skill in skills]
@@ -29,40 +26,41 @@ class Learner:
         home, layout = self.programs[0].source, skills[0].recipe.layout
         self._functions, missing = courses.functions(loader, home, interface, layout)
         self.supports = sorted({*_shared_support(skills), *self._functions})
+        self.supports += ["two_classes"] * ("labels" in interface and "binary" not in self.supports)
         self.notes = [*_found(skills), *(note for skill in skills for note in skill.notes)]
         if missing:
             self.notes.append(f"Not found, or not written yet: {', '.join(missing)}.")
 
-    def fit(self, request: Message) -> dict[str, Any]:
+    def fit(self, request: dict[str, Any]) -> dict[str, Any]:
         skill, earlier = self._skills[request["task"]], self._fitted
         self._fitted = None
         again = earlier if request.get("refit") else None
-        fitted = Fitted(skill.subject.program, skill.recipe, dict(request), again)
+        fitted = Fitted(skill.subject.program, skill.recipe, request, again)
         self._fitted = fitted
         reply: dict[str, Any] = {"changed_inputs": fitted.changed_inputs}
         if "leaves" in self.supports:
             reply["leaves"] = plain(fitted.scope.run(skill.recipe.leaves, "eval"))
         return reply
 
-    def predict(self, request: Message) -> dict[str, Any]:
+    def predict(self, request: dict[str, Any]) -> dict[str, Any]:
         if not self._fitted:
             return {"error": "Nothing has been fitted."}
         field = "probabilities" if request.get("probabilities") else "predictions"
         answers = getattr(self._fitted, field)(request["X"])
         return {field: answers, "changed_inputs": self._fitted.changed_inputs}
 
-    def call(self, request: Message) -> dict[str, Any]:
+    def call(self, request: dict[str, Any]) -> dict[str, Any]:
         return {"value": self._functions[request["function"]](request["arguments"])}
 
-    def snippet(self, request: Message) -> dict[str, Any]:
+    def snippet(self, request: dict[str, Any]) -> dict[str, Any]:
         skill = self._skills[request["task"]]
-        return {"code": snippet(skill.subject.program, skill.recipe, dict(request))}
+        return {"code": snippet(skill.subject.program, skill.recipe, request)}
 
 
 class CommandLearner:
     """A script. It trains anew for each prediction, since it does both in one run."""
 
-    def __init__(self, command: Command, interface: Message) -> None:
+    def __init__(self, command: Command, interface: dict[str, Any]) -> None:
         self._command = command
         self._fit: dict[str, Any] = {}
         self.programs = [command.program]
@@ -75,18 +73,18 @@ class CommandLearner:
         self.supports = [*tasks, *_kinds(features), *interface.get("criteria", [])[:1], *depth]
         self.notes = [f"Run as: python {self.name} {' '.join(command.words).upper()}"]
 
-    def fit(self, request: Message) -> dict[str, Any]:
-        self._fit = dict(request)
+    def fit(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._fit = request
         return {}
 
-    def predict(self, request: Message) -> dict[str, Any]:
+    def predict(self, request: dict[str, Any]) -> dict[str, Any]:
         return {"predictions": self._command.predictions(self._fit, request["X"])}
 
-    def snippet(self, request: Message) -> dict[str, Any]:
-        return {"code": self._command.snippet(dict(request))}
+    def snippet(self, request: dict[str, Any]) -> dict[str, Any]:
+        return {"code": self._command.snippet(request)}
 
 
-def learner_in(loader: Loader, table: Message) -> Learner | CommandLearner:
+def learner_in(loader: Loader, table: dict[str, Any]) -> Learner | CommandLearner:
     interface = courses.completed(table, loader.project)
     sources = courses.sources_of(loader.project, interface)
     if "command" in interface:

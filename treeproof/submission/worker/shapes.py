@@ -5,17 +5,8 @@ A rubric names one with `shape`, and its own keys override these.
 
 from __future__ import annotations
 
+import re
 from typing import Any
-
-METRICS = {
-    "metric.entropy": "entropy(y)",
-    "metric.gini": "gini(y)",
-    "metric.accuracy": "accuracy(y_hat, y)",
-    "metric.precision": "precision(y_hat, y, cls)",
-    "metric.recall": "recall(y_hat, y, cls)",
-    "metric.rmse": "rmse(y_hat, y)",
-    "metric.mae": "mae(y_hat, y)",
-}
 
 SHAPES: dict[str, dict[str, Any]] = {
     "lectures": {
@@ -25,7 +16,6 @@ SHAPES: dict[str, dict[str, Any]] = {
             "cv.folds": "folds(n, k)",
             "cv.select": "select(X, y, depths, folds)",
             "cv.nested": "nested(X, y, depths, folds)",
-            **METRICS,
         },
     },
     "es335": {
@@ -41,9 +31,13 @@ SHAPES: dict[str, dict[str, Any]] = {
         "gini": "gini_index",
         "squared_error": "information_gain",
         "functions": {
-            **{name: f"metrics.py: {call}" for name, call in METRICS.items()},
             "metric.entropy": "tree/utils.py: entropy(y)",
             "metric.gini": "tree/utils.py: gini_index(y)",
+            "metric.accuracy": "metrics.py: accuracy(y_hat, y)",
+            "metric.precision": "metrics.py: precision(y_hat, y, cls)",
+            "metric.recall": "metrics.py: recall(y_hat, y, cls)",
+            "metric.rmse": "metrics.py: rmse(y_hat, y)",
+            "metric.mae": "metrics.py: mae(y_hat, y)",
         },
     },
     "coursera": {
@@ -72,3 +66,13 @@ SIGNS = {
     "cmu": ("argparse", "train_input", "test_input", "train_out", "test_out", "metrics_out"),
 }
 """Text from a course's starter, by which a file is known for that shape without a rubric."""
+
+LISTS = ("class", "tasks", "features", "criteria", "labels")
+
+
+def listed(value: Any) -> list[Any]:
+    """A list may be written `a,b`, as on the command line."""
+    if isinstance(value, list):
+        return value
+    words = [word.strip() for word in str(value).split(",")]
+    return [int(word) if re.fullmatch(r"[-+]?[0-9]+", word) else word for word in words]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from ..loading.project import Project
@@ -12,49 +13,52 @@ from ..loading.sources import Source
 from ..loading.statements import FUNCTIONS, is_unwritten, last_name, walk
 from .evidence import words_of
 
+MOST_VERBS = 3
 FITTING = ("fit", "train", "learn", "build", "grow", "create", "construct", "generate", "make")
-FITTING += ("induce", "id3", "cart", "tree", "dtl", "algorithm")
+FITTING_TOO = ("induce", "id3", "cart", "tree", "dtl", "algorithm")
 PREDICTING = ("predict", "classify", "query", "prediction", "predictions", "infer", "decide")
-PREDICTING += ("classification",)
-PREDICTING += ("traverse", "pred", "forecast", "test", "evaluate", "walk", "search", "apply")
-SHARES = {"proba", "prob", "probs", "probabilities", "probability"}
-NOT_THE_WORK = {"print", "plot", "draw", "show", "display", "visualize", "export", "save", "load"}
-NOT_THE_WORK |= {"prune", "pruning", "accuracy", "score", "error", "graph", "dot", "cv", "cross"}
-NOT_THE_WORK |= {"count", "depth", "split", "leaf", "leaves", "str", "string", "store", "copy"}
+PREDICTING_TOO = ("classification", "traverse", "pred", "forecast", "evaluate", "test", "walk")
+NOT_THE_WORK = {
+    *("print", "plot", "draw", "show", "display", "visualize", "visualise", "export", "save"),
+    *("load", "prune", "pruning", "accuracy", "score", "error", "graph", "dot", "cv", "cross"),
+    *("count", "split", "leaf", "leaves", "str", "string", "store", "copy", "entropy", "gain"),
+    *("proba", "prob", "probs", "probabilities", "probability", "evaluator", "majority"),
+}
 TREES = re.compile(r"tree|id3|cart|^dt|dt$|dtl|c4_?5", re.IGNORECASE)
-OTHER_MODELS = {"forest", "forests", "boost", "boosting", "boosted", "adaboost", "xgboost", "gbdt"}
-OTHER_MODELS |= {"bagging", "bagged", "ensemble", "knn", "neighbors", "neighbor", "neighbours"}
-OTHER_MODELS |= {"linear", "logistic", "perceptron", "bayes", "svm", "means", "kmeans", "pca", "rf"}
-OTHER_MODELS |= {"scaler", "encoder", "network", "mlp", "neural", "search", "pipeline", "xg", "kd"}
-SIDELINES = {"weighted", "pruned", "random", "extra", "stump", "base", "abstract", "node", "c45"}
-SIDELINES |= {"c4_5", "sklearn", "sk", "scikit", "old", "oblique", "gradient"}
-TASK_WORDS = {"classification": "classif", "regression": "regress"}
+OTHER_MODELS = {
+    *("forest", "forests", "boost", "boosting", "boosted", "adaboost", "xgboost", "gbdt", "xg"),
+    *("bagging", "bagged", "ensemble", "knn", "neighbors", "neighbor", "neighbours", "kd", "rf"),
+    *("linear", "logistic", "perceptron", "bayes", "svm", "means", "kmeans", "pca", "scaler"),
+    *("encoder", "network", "mlp", "neural", "search", "pipeline"),
+}
+SIDELINES = {
+    *("weighted", "pruned", "random", "extra", "stump", "base", "abstract", "node", "c45", "c4_5"),
+    *("sklearn", "sk", "scikit", "old", "oblique", "gradient"),
+}
+TASK_STEMS = {"classification": "classif", "regression": "regress"}
+DEEPEST_CALL = 3
 
-PLAIN_TREE, FUNCTION, SIDELINE = range(3)
+PLAIN_CLASS, FUNCTION, SIDELINE = range(3)
 
 
 class Candidate(NamedTuple):
     source: Source
     name: str
-    node: ast.AST
-    fits: list[str]
-    """The methods that may train it. With none, it is a function, or its constructor does."""
-    methods: list[str]
+    is_class: bool
+    fits: tuple[str, ...]
+    """The methods that may train it. With none, it is a function, or its constructor trains it."""
+    methods: tuple[str, ...]
     """The methods, of it or of what it returns, that may predict."""
-    functions: list[str]
+    functions: tuple[str, ...]
     """The functions that may predict."""
     rank: int
-    fingerprint: str = ""
+    fingerprint: str
     """The same for copies of one file."""
-
-    @property
-    def is_class(self) -> bool:
-        return isinstance(self.node, ast.ClassDef)
 
     @property
     def tasks(self) -> list[str]:
         """What its name says that it does."""
-        return [task for task, stem in TASK_WORDS.items() if stem in self.name.lower()]
+        return [task for task, stem in TASK_STEMS.items() if stem in self.name.lower()]
 
     @property
     def is_conventional(self) -> bool:
@@ -66,125 +70,121 @@ class Definitions:
 
     def __init__(self, project: Project, source: Source) -> None:
         self.source = source
-        self._statements = [
-            one for member in project.family(source)[::-1] for one in member.statements
-        ]
-        tops = [one.node for one in self._statements if one.is_definition]
+        self._family = project.family(source)[::-1]
+        tops = [node for member in self._family for node in member.definitions.values()]
         self._classes = {node.name: node for node in tops if isinstance(node, ast.ClassDef)}
         self._functions = {node.name: node for node in tops if isinstance(node, FUNCTIONS)}
-        self._bound = {name for one in source.statements for name in one.binds}
 
-    def candidates(self) -> Iterator[Candidate]:
-        own = {
-            name: None for one in self.source.statements if one.is_definition for name in one.binds
-        }
-        for name in own:
-            candidate = self.named(name)
-            if candidate and self._is_plausible(candidate):
-                yield candidate
+    def candidates(self) -> list[Candidate]:
+        return [one for one in map(self.named, self.growers()) if one.methods or one.functions]
 
-    def defines(self, name: str) -> bool:
-        return any(one.is_definition and name in one.binds for one in self.source.statements)
+    def growers(self) -> list[str]:
+        return [name for name in self.source.definitions if self._may_grow(name)]
 
-    def has_method(self, name: str) -> bool:
-        return any(name in self.methods(node) for node in self._classes.values())
+    def owners(self, method: str) -> list[str]:
+        own = (node for name, node in self._classes.items() if name in self.source.definitions)
+        return [node.name for node in own if method in self._methods(node)]
 
-    def named(self, name: str) -> Candidate | None:
-        visible = [one for one in self._functions if one in self._bound or "*" in self._bound]
-        functions = _by_verb([one for one in visible if one != name], PREDICTING)
-        functions = [one for one in functions if len(self._functions[one].args.args) > 1]
-        words = set(words_of(name))
-        if node := self._classes.get(name):
-            methods = list(self.methods(node))
-            fits, predicts = _by_verb(methods, FITTING), _by_verb(methods, PREDICTING)
-            fits = [one for one in fits if one not in predicts]
-            is_plain = not words & SIDELINES and predicts and (TREES.search(name) or fits)
-            rank = PLAIN_TREE if is_plain else SIDELINE
-            return Candidate(
-                self.source, name, node, fits, predicts, functions, rank, self._fingerprint(name)
-            )
-        if function := self._functions.get(name):
-            methods = [one for kind in self._classes.values() for one in self.methods(kind)]
-            rank = SIDELINE if words & SIDELINES else FUNCTION
-            predicts = _by_verb(methods, PREDICTING)
-            return Candidate(
-                self.source, name, function, [], predicts, functions, rank, self._fingerprint(name)
-            )
-        return None
+    def named(self, name: str) -> Candidate:
+        node = self.source.definitions[name]
+        is_sideline = bool(set(words_of(name)) & SIDELINES)
+        functions = _predicting(
+            other
+            for other, function in self._functions.items()
+            if {other, "*"} & self.source.names and other != name and function.args.args[1:]
+        )
+        if isinstance(node, ast.ClassDef):
+            fits, methods = _fitting(self._methods(node)), _predicting(self._methods(node))
+            if "fit" in fits and "predict" in methods:
+                fits, methods, functions = ("fit",), ("predict",), ()
+            rank = SIDELINE if is_sideline or not methods else PLAIN_CLASS
+        else:
+            every = [one for kind in self._classes.values() for one in self._methods(kind)]
+            fits, methods, rank = (), _predicting(every), SIDELINE if is_sideline else FUNCTION
+        is_class = isinstance(node, ast.ClassDef)
+        fingerprint = name + self._fingerprint
+        return Candidate(self.source, name, is_class, fits, methods, functions, rank, fingerprint)
 
-    def methods(
-        self, node: ast.ClassDef, seen: tuple[ast.AST, ...] = ()
-    ) -> dict[str, ast.AST | None]:
-        found: dict[str, ast.AST | None] = {}
-        for base in map(last_name, reversed(node.bases)):
-            parent = self._classes.get(base)
+    def unwritten(self, candidate: Candidate) -> str:
+        """The part that is still as a starter file has it."""
+        node = self.source.definitions[candidate.name]
+        parts: dict[str, ast.AST | None] = {candidate.name: node}
+        if isinstance(node, ast.ClassDef):
+            main = [*candidate.fits[:1], *candidate.methods[:1]]
+            parts = {f"{candidate.name}.{name}": self._methods(node).get(name) for name in main}
+        empty = (
+            name for name, one in parts.items() if isinstance(one, FUNCTIONS) and is_unwritten(one)
+        )
+        return next(empty, "")
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return "".join(map(ast.dump, (*self._classes.values(), *self._functions.values())))
+
+    def _methods(self, node: ast.ClassDef, seen: tuple[ast.AST, ...] = ()) -> dict[str, ast.AST]:
+        found: dict[str, ast.AST] = {}
+        for base in reversed(node.bases):
+            parent = self._classes.get(last_name(base))
             if parent and parent not in (node, *seen):
-                found.update(self.methods(parent, (*seen, node)))
-            elif TREES.search(base):
-                found.update(fit=None, predict=None)
+                found.update(self._methods(parent, (*seen, node)))
+            elif TREES.search(last_name(base)):
+                found.update(fit=base, predict=base)
         for member in node.body:
             if isinstance(member, FUNCTIONS):
                 found[member.name] = member
             elif isinstance(member, ast.Assign):
-                found[last_name(member.targets[0])] = None
-        for statement in self._statements:
+                found[last_name(member.targets[0])] = member
+        for statement in (one for member in self._family for one in member.statements):
             if isinstance(statement.node, ast.Assign) and node.name in statement.changes:
-                found[last_name(statement.node.targets[0])] = None
+                found[last_name(statement.node.targets[0])] = statement.node
         return found
 
-    def unwritten(self, candidate: Candidate) -> str | None:
-        """The part that is still as a starter file has it."""
-        parts = {candidate.name: candidate.node}
-        if isinstance(candidate.node, ast.ClassDef):
-            methods = self.methods(candidate.node)
-            main = [*candidate.fits[:1], *candidate.methods[:1]]
-            parts = {f"{candidate.name}.{name}": methods[name] or ast.Pass() for name in main}
-        empty = (
-            name
-            for name, node in parts.items()
-            if isinstance(node, FUNCTIONS) and is_unwritten(node)
-        )
-        return next(empty, None)
-
-    def _fingerprint(self, name: str) -> str:
-        return name + "".join(ast.dump(one.node) for one in self._statements if one.is_definition)
-
-    def _is_plausible(self, candidate: Candidate) -> bool:
-        words = set(words_of(candidate.name))
-        if words & OTHER_MODELS or not (candidate.methods or candidate.functions):
+    def _may_grow(self, name: str) -> bool:
+        words, node = set(words_of(name)), self.source.definitions[name]
+        if words & OTHER_MODELS:
             return False
-        if candidate.is_class:
-            return bool(candidate.fits or (TREES.search(candidate.name) and candidate.methods))
-        if (
-            words & {*NOT_THE_WORK, *PREDICTING} - {"depth", "classification"}
-            or not self._functions[candidate.name].args.args
-        ):
+        if isinstance(node, ast.ClassDef):
+            methods = self._methods(node)
+            is_named = TREES.search(name) and not words & NOT_THE_WORK
+            return bool(_fitting(methods) or (is_named and _predicting(methods)))
+        if words & {*NOT_THE_WORK, *PREDICTING, "test", "evaluate", "traverse"}:
             return False
-        named = words & set(FITTING) or TREES.search(candidate.name)
-        return bool(named) and self._loops(candidate.name, ())
+        is_named = words & {*FITTING, *FITTING_TOO} or TREES.search(name)
+        return bool(is_named) and self._repeats(name, ())
 
-    def _loops(self, name: str, callers: tuple[str, ...]) -> bool:
+    def _repeats(self, name: str, callers: tuple[str, ...]) -> bool:
         """Whether it reaches a recursion or a `while`, without which nothing grows a tree."""
         if name in callers:
             return True
         node = self._functions.get(name) or self._classes.get(name)
-        if node is None or len(callers) > 3:
+        if node is None or len(callers) > DEEPEST_CALL:
             return False
         nodes = list(walk([node]))
         called = {last_name(one) for one in nodes if isinstance(one, ast.Call)}
-        if isinstance(node, ast.ClassDef) and called & self.methods(node).keys():
+        if isinstance(node, ast.ClassDef) and called & self._methods(node).keys():
             return True
         iterates = any(isinstance(one, ast.While) for one in nodes)
-        return iterates or any(self._loops(one, (*callers, name)) for one in sorted(called))
+        return iterates or any(self._repeats(one, (*callers, name)) for one in called)
 
 
-def _by_verb(names: list[str], verbs: tuple[str, ...]) -> list[str]:
-    """The names that hold one of `verbs`: public before private, then by verb, then the shortest."""
-    ranked = {}
+def _fitting(names: Iterable[str]) -> tuple[str, ...]:
+    others = [name for name in names if not _by_verb([name], PREDICTING, PREDICTING_TOO)]
+    return _by_verb(others, FITTING, FITTING_TOO)
+
+
+def _predicting(names: Iterable[str]) -> tuple[str, ...]:
+    return _by_verb(names, PREDICTING, PREDICTING_TOO)
+
+
+def _by_verb(
+    names: Iterable[str], verbs: tuple[str, ...], rarer: tuple[str, ...]
+) -> tuple[str, ...]:
+    """The names that hold a verb: public before private, then by verb, then the shortest."""
+    ranked, every = {}, (*verbs, *rarer)
     for name in names:
         words = words_of(name)
-        places = [verbs.index(word) for word in words if word in verbs]
-        places += [place for place, verb in enumerate(verbs[:4]) if name.lower().startswith(verb)]
-        if places and not set(words) & (NOT_THE_WORK | SHARES | OTHER_MODELS) - {"search", "depth"}:
+        places = [every.index(word) for word in words if word in every]
+        places += [place for place, verb in enumerate(verbs) if name.lower().startswith(verb)]
+        if places and not (name.startswith("__") or set(words) & (NOT_THE_WORK | OTHER_MODELS)):
             ranked[name] = (name.startswith("_"), min(places), len(name))
-    return sorted((name for name in ranked if not name.startswith("__")), key=ranked.__getitem__)
+    return tuple(sorted(ranked, key=ranked.__getitem__)[:MOST_VERBS])

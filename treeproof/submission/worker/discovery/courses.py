@@ -16,25 +16,25 @@ from ..running.command import SEPARATORS, Command
 from ..running.fitting import BadAnswer
 from ..running.functions import Function, names_called
 from ..running.layout import Layout
-from ..shapes import SHAPES, SIGNS
-from . import trials
+from ..shapes import LISTS, SHAPES, SIGNS, listed
+from . import absence, trials
 
-LISTS = ("class", "tasks", "features", "criteria")
 READS_ARGUMENTS = ("argv", "argparse")
 
 
 def completed(table: Mapping[str, Any], project: Project) -> dict[str, Any]:
-    """The table with its shape's keys. Those are `lenient`: a student may have renamed things."""
-    shape = SHAPES.get(table.get("shape") or _recognised(table, project), {})
-    merged = {**shape, **table, "lenient": shape.keys() - table.keys()}
-    merged["functions"] = {**shape.get("functions", {}), **table.get("functions", {})}
+    """The table with its shape's keys.
+
+    Its own keys are listed under `told`, and are binding. A student may have renamed the others.
+    """
+    shape = dict(SHAPES.get(table.get("shape") or _recognised(table, project), {}))
     if {"fit", "class", "adapter"} & table.keys():
-        for key in {"command", "fit", "predict", "class"} & merged["lenient"]:
-            del merged[key]
-    for key in merged.keys() & LISTS:
-        words = merged[key] if isinstance(merged[key], list) else [merged[key]]
-        merged[key] = [word.strip() for one in words for word in one.split(",")]
-    return merged
+        for key in ("command", "file", "fit", "predict", "class"):
+            shape.pop(key, None)
+    own = {key: value.strip() if isinstance(value, str) else value for key, value in table.items()}
+    merged = {**shape, **own, "told": set(table)}
+    merged["functions"] = {**shape.get("functions", {}), **table.get("functions", {})}
+    return {key: listed(value) if key in LISTS else value for key, value in merged.items()}
 
 
 def _recognised(table: Mapping[str, Any], project: Project) -> str:
@@ -49,12 +49,12 @@ def _recognised(table: Mapping[str, Any], project: Project) -> str:
 
 def sources_of(project: Project, interface: Mapping[str, Any]) -> list[Source]:
     named = project.named(interface["file"]) if "file" in interface else []
-    if "file" in interface and not named and "file" not in interface["lenient"]:
+    if "file" in interface["told"] and not named:
         raise Obstacle("no_tree", f"It has no file named {interface['file']}.")
     if not project.sources:
         raise Obstacle("no_tree", "It has no Python file and no notebook.")
     exact = [source for source in named if source.name == interface["file"]]
-    return exact if exact and "file" not in interface["lenient"] else named or project.sources
+    return exact if exact and "file" in interface["told"] else named or project.sources
 
 
 def command(loader: Loader, sources: list[Source], interface: Mapping[str, Any]) -> Command:
@@ -62,10 +62,10 @@ def command(loader: Loader, sources: list[Source], interface: Mapping[str, Any])
     programs.sort(key=lambda one: "tree" not in one.path.name.lower())
     if not programs:
         raise Obstacle("no_tree", "None of its files reads arguments from the command line.")
-    if programs[0].statements is not None and programs[0].broken:
+    if not programs[0].modules and programs[0].broken:
         raise programs[0].broken[0].obstacle
     program, words = loader.whole(programs[0]), interface["command"].split()
-    forms = [words, words[:-1]] if "command" in interface["lenient"] else [words]
+    forms = [words] if "command" in interface["told"] else [words, words[:-1]]
     commands = [Command(program, form, suffix) for suffix in SEPARATORS for form in forms]
     fit = trials.table("classification", "binary")
     errors: list[BaseException] = []
@@ -81,10 +81,12 @@ def command(loader: Loader, sources: list[Source], interface: Mapping[str, Any])
     obstacles = [behind(error, program.unbound) for error in errors]
     if obstacle := next(filter(None, obstacles), None):
         raise obstacle
-    if all(isinstance(error, BadAnswer) for error in errors) and not program.reach.loops:
-        raise Obstacle(
-            "no_tree", f"{programs[0].name} is not written yet, so there is no tree to test."
-        )
+    if (
+        errors
+        and isinstance(errors[0], (BadAnswer, NotImplementedError))
+        and not program.reach.loops
+    ):
+        raise Obstacle("no_tree", absence.unwritten(programs[0].name))
     return commands[0]
 
 

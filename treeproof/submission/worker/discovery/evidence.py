@@ -12,6 +12,7 @@ from ..loading.statements import last_name, walk
 
 CLASSIFYING = {"gini", "entropy", "bincount", "majority", "misclassification"}
 REGRESSING = {"mse", "variance", "rss", "sse", "ssr", "regression", "regressor"}
+SPREADS = {"var", "std", "squared"}
 AVERAGING = {"mean", "average", "avg"}
 THRESHOLDS = {"threshold", "thresholds", "thresh", "thr", "cut", "cutoff", "midpoint", "pivot"}
 NOT_A_FEATURE = {
@@ -53,7 +54,7 @@ class Evidence:
     def __init__(
         self, nodes: list[ast.AST], predicting: list[ast.AST], passed: dict[str, Any]
     ) -> None:
-        """`nodes` is all of the reached code."""
+        """`nodes` is all of the reached code, and `predicting` what a prediction reaches."""
         self.nodes = nodes
         self._predicting = predicting
         self.passed = passed
@@ -65,10 +66,17 @@ class Evidence:
         self.words = {word for name in spoken for word in words_of(name)}
 
     @property
-    def tasks(self) -> list[str]:
-        classifies = bool(self.words & CLASSIFYING)
-        regresses = bool(self.words & REGRESSING and (self.words & AVERAGING or not classifies))
-        return ["classification"] * classifies + ["regression"] * regresses
+    def regresses(self) -> bool:
+        return bool(
+            self.words & REGRESSING and (self.words & AVERAGING or not self.words & CLASSIFYING)
+        )
+
+    @property
+    def possible_tasks(self) -> list[str]:
+        if not self.words & CLASSIFYING:
+            return ["regression"] * self.regresses
+        may_regress = self.regresses or bool(self.words & SPREADS and self.words & AVERAGING)
+        return ["classification", *["regression"] * may_regress]
 
     @cached_property
     def has_thresholds(self) -> bool:
@@ -92,27 +100,14 @@ class Evidence:
         return False
 
     @property
-    def is_binary(self) -> bool:
-        """Whether it sends the value 0 one way and 1 the other."""
-        tested = any(
-            isinstance(left, ast.Subscript)
-            and isinstance(right, ast.Constant)
-            and type(right.value) is int
-            and not words_in(left) & NOT_A_FEATURE
-            for left, right in _comparisons(self.nodes, (ast.Eq,))
-        )
-        return tested and {"left", "right"} <= self.words
-
-    @property
     def fixed_labels(self) -> list[str] | list[int] | None:
         """The two labels that are written into the code, if it has such a pair."""
         compared = [side for sides in _comparisons(self.nodes, (ast.Eq,)) for side in sides]
         for pair in TWO_LABELS:
             if set(pair) & texts_in(compared) and set(pair) <= self.texts:
                 return pair
-        negative = any(isinstance(side, ast.UnaryOp) for side in compared)
-        positive = any(isinstance(getattr(side, "op", None), ast.UAdd) for side in compared)
-        return [-1, 1] if negative and (positive or self.is_binary) else None
+        is_negative = (isinstance(getattr(side, "op", None), ast.USub) for side in compared)
+        return [-1, 1] if any(is_negative) else None
 
     @property
     def uses_frames(self) -> bool:

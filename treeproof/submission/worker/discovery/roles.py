@@ -1,4 +1,4 @@
-"""What a parameter is for, going by its name. Each answer lists code for it, the likeliest first."""
+"""What a parameter is for, going by its name. Each answer lists code, the likeliest first."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ TINY = "1e-9"
 
 MOST = {"max", "maximum", "limit", "allowed", "left", "remaining", "stop", "stopping"}
 LEAST = {"min", "minimum", "minimal", "least"}
-DEPTH = {"depth", "height", "level", "levels", "deep", "dept", "layers", "layer"}
+DEPTH = {"depth", "height", "level", "levels", "deep", "dep", "dept", "layers", "layer"}
 ROWS = {"samples", "sample", "size", "rows", "instances", "points", "examples", "obs", "count"}
 COUNT = {"n", "num", "number", "nb", "no", "max", "count", "total"}
 FEATURES = {"features", "feats", "attributes", "attrs", "attribs", "columns", "cols", "variables"}
@@ -86,7 +86,7 @@ def setting(
 
 def _is_depth_limit(parameter: Parameter) -> bool:
     joined = re.fullmatch(
-        r"(max\w*|m)(depth|height|level)|depth(max|limit)|maxd", parameter.letters
+        r"(max\w*|m)(dep\w*|height|level)|depth(max|limit)|maxd", parameter.letters
     )
     return bool(joined or (parameter.words & DEPTH and parameter.words & MOST))
 

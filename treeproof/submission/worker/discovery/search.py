@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
 from ..loading.obstacles import behind
-from ..loading.patience import TooSlow
 from ..running.layout import DATA, Layout
 from ..running.recipe import Recipe, mentions
 from . import roles, trials
 from .subject import Subject
 from .trials import Outcome, Trial
 
-MOST_FITS = 400
-MOST_FINISHED_FITS = 60
-FITS_AFTER_AN_ANSWER = 8
-"""A tree with a mistake may never be right, so an answer of any kind nearly ends the search."""
+EFFORT_A_KIND = 150
+EFFORT = {
+    Outcome.NO_FIT: 1,
+    Outcome.NO_ANSWER: 7,
+    Outcome.NONSENSE: 7,
+    Outcome.LOOKS_UP: 50,
+    Outcome.WRONG: 50,
+    Outcome.RIGHT: 0,
+}
+"""A tree with a mistake may never be right, so a few wrong answers end the search."""
 MOST_SECONDS = 6
+MOST_TARGETS = 3
 MISSING_COLUMN = re.compile(
     r"""^\W*(?:None of \W*Index\W*)?'([^']+)'|object has no attribute '(\w+)'"""
 )
@@ -30,64 +37,71 @@ class Search:
         self.subject = subject
         self.task = task
         self.trials: list[Trial] = []
-        self._fits = self._finished = self._after_an_answer = self._hangs = 0
+        self._effort: Counter[str] = Counter()
         self._started = time.process_time()
 
     def run(self) -> Trial | None:
         """The first recipe that is right or, failing that, the one that got furthest."""
         for recipe, kind in self._recipes():
-            self._try(recipe, kind)
-            if self._is_over():
-                break
-        best = max(self.trials, key=lambda trial: trial.outcome, default=None)
+            if trial := self._try(recipe, kind):
+                self.trials.append(trial)
+                self._effort[kind] += EFFORT[trial.outcome]
+                if self._is_over():
+                    break
+        best = max(self.trials, key=self._merit, default=None)
         if best and best.outcome < Outcome.RIGHT:
             for trial in self.trials if best.outcome < Outcome.LOOKS_UP else [best]:
                 raise_any_obstacle(self.subject, trial)
         return best
 
-    def _try(self, recipe: Recipe, kind: str) -> None:
+    def _merit(self, trial: Trial) -> tuple[Outcome, bool]:
+        evidence = self.subject.evidence
+        return trial.outcome, trial.kind != "numeric" and not (
+            trial.error or evidence.has_thresholds
+        )
+
+    def _is_worth_trying(self, kind: str) -> bool:
+        """Faulty thresholds must not pass as a tree for categories."""
+        is_numeric = self.subject.evidence.has_thresholds and any(
+            trial.kind == "numeric" and trial.outcome == Outcome.WRONG for trial in self.trials
+        )
+        return self._effort[kind] < EFFORT_A_KIND and (kind == "numeric" or not is_numeric)
+
+    def _try(self, recipe: Recipe, kind: str) -> Trial | None:
         fit = trials.table(self.task, kind)
         predictions = self.subject.predictions(recipe.layout, recipe.training)
         if not predictions:
-            return
-        self._fits += 1
-        self._after_an_answer += any(one.outcome == Outcome.WRONG for one in self.trials)
+            return None
         fitted = trials.train(self.subject.program, recipe, fit)
         if isinstance(fitted, BaseException):
-            self._note(Trial(recipe._replace(predict=predictions[0]), kind, Outcome.NO_FIT, fitted))
-            return
-        self._finished += 1
+            return Trial(recipe._replace(predict=predictions[0]), kind, Outcome.NO_FIT, fitted)
+        tried = []
         for predict in predictions:
-            self._note(trials.examine(fitted, predict, fit, kind))
-            if self.trials[-1].outcome in (Outcome.RIGHT, Outcome.LOOKS_UP) or self._hangs:
-                return
-
-    def _note(self, trial: Trial) -> None:
-        self.trials.append(trial)
-        self._hangs += isinstance(trial.error, TooSlow)
+            tried.append(trial := trials.examine(fitted, predict, fit, kind))
+            if trial.outcome in (Outcome.RIGHT, Outcome.LOOKS_UP) or trial.hung:
+                break
+        return max(tried, key=lambda trial: (trial.outcome, trial.hung))
 
     def _is_over(self) -> bool:
         return (
-            any(trial.outcome == Outcome.RIGHT for trial in self.trials[-1:])
-            or self._fits >= MOST_FITS
-            or self._finished >= MOST_FINISHED_FITS
-            or self._after_an_answer >= FITS_AFTER_AN_ANSWER
-            or self._hangs >= (1 if self.subject.is_certain else 2)
+            self.trials[-1].outcome == Outcome.RIGHT
+            or sum(trial.hung for trial in self.trials) > (not self.subject.is_certain)
             or time.process_time() - self._started > MOST_SECONDS
         )
 
     def _recipes(self) -> Iterator[tuple[Recipe, str]]:
         criteria = self.subject.criteria(self.task)
-        tried = set()
+        tried: set[object] = set()
         for layout, kind in self._layouts():
-            queue = [layout]
+            queue = [layout] if self._is_worth_trying(kind) else []
             for one in queue:
                 for build, fit in self.subject.trainings(one, self.task):
-                    if self._is_new(one, kind, f"{build}\n{fit}", tried):
+                    if self._is_worth_trying(kind) and self._is_new(
+                        one, kind, f"{build}\n{fit}", tried
+                    ):
                         yield Recipe(one, build, fit, "", criteria), kind
-                        queue += [
-                            other for other in self._with_its_target(one) if other not in queue
-                        ][: 3 - len(queue)]
+                        if len(queue) < MOST_TARGETS:
+                            queue += set(self._with_its_target(one)) - set(queue)
 
     def _is_new(self, layout: Layout, kind: str, code: str, tried: set[object]) -> bool:
         """Names matter to an array only if they are passed."""
@@ -112,7 +126,10 @@ class Search:
             for levels in level_choices(self.subject, kind)[: 1 if kind == "numeric" else None]
         ]
         options = [list(enumerate(one)) for one in (data, kinds, labels, names)]
-        ranked = sorted(product(*options), key=lambda picks: sum(rank for rank, _ in picks))
+        # The narrowest kind comes last, since a tree for any other kind would fit it too.
+        ranked = sorted(
+            product(*options), key=lambda p: (p[1][1][0] == "binary", sum(n for n, _ in p))
+        )
         target = interface.get("target", "label")
         return [
             (Layout(form, naming, levels, spelt, target), kind)
@@ -135,10 +152,7 @@ class Search:
 def kinds_to_try(subject: Subject) -> list[str]:
     if "features" in subject.interface:
         return list(subject.interface["features"])[:2]
-    evidence = subject.evidence
-    if evidence.has_thresholds:
-        return ["numeric", "categorical", "binary"]
-    return ["binary", "numeric"] if evidence.is_binary else ["numeric", "categorical", "binary"]
+    return ["numeric", "categorical", "binary"]
 
 
 def level_choices(subject: Subject, kind: str) -> list[str]:
@@ -152,9 +166,16 @@ def level_choices(subject: Subject, kind: str) -> list[str]:
 def label_choices(subject: Subject, task: str) -> list[str | tuple[object, ...]]:
     given = subject.interface.get("labels")
     if task != "classification" or given:
-        return [tuple(given) if isinstance(given, list) else given or "numbers"]
+        return [tuple(given) if given else "numbers"]
     fixed = subject.evidence.fixed_labels
-    return ["numbers", *[tuple(fixed or ())] * bool(fixed), "text"]
+    if not fixed:
+        return ["numbers", "text"]
+    # A -1 in the code is as often a marker as a label.
+    return (
+        [tuple(fixed), "numbers"]
+        if isinstance(fixed[0], str)
+        else ["numbers", tuple(fixed), "text"]
+    )
 
 
 def raise_any_obstacle(subject: Subject, trial: Trial) -> None:

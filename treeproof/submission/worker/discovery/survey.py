@@ -45,8 +45,9 @@ class Skill(NamedTuple):
     def failure(self) -> str:
         error = self.trial.error
         place = error and where(error, self.subject.program.project)
-        outcome = describe(error) if error else "predictions that were no labels"
-        return f"{outcome} ({place})" if place else outcome
+        outcome = describe(error) if error else "predictions that are no labels"
+        code = self.recipe.fit if self.trial.outcome == Outcome.NO_FIT else self.recipe.predict
+        return f"{code} gave {outcome}{f', at {place}' if place else ''}"
 
 
 def skills(subject: Subject) -> list[Skill]:
@@ -64,29 +65,33 @@ def _tasks(subject: Subject) -> list[str]:
         return subject.tasks
     if declared or subject.is_told_the_task:
         return list(declared or TASKS)
-    return subject.evidence.tasks or list(TASKS)
+    return subject.evidence.possible_tasks or list(TASKS)
 
 
 def _does(subject: Subject, trial: Trial, task: str) -> bool:
     """Where only the words in the code speak for a task, its behaviour has to agree."""
     if len(_tasks(subject)) == 1 or "tasks" in subject.interface or subject.is_told_the_task:
         return True
-    averages = trials.averages(subject.program, trial, task)
+    averages = trial.outcome >= Outcome.NONSENSE and trials.averages(subject.program, trial, task)
     if task == "classification":
         return not averages
-    return bool(averages or (subject.evidence.tasks and trial.outcome >= Outcome.WRONG))
+    return bool(averages or (subject.evidence.regresses and trial.outcome >= Outcome.WRONG))
 
 
 def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
     notes: list[str] = []
     if "features" in subject.interface:
         kinds = list(subject.interface["features"])
-        if "categorical" in kinds and trial.kind != "categorical":
+        if "categorical" in kinds and trial.kind != "categorical" and not trial.hung:
             trial = _with_levels(subject, task, trial) or trial
     elif trial.kind == "numeric" and trial.outcome != Outcome.LOOKS_UP:
         trial, kinds = _beyond_numbers(subject, task, trial, notes)
     else:
-        trial, kinds = _without_numbers(subject, task, trial, notes)
+        kinds = _without_numbers(subject, trial, notes)
+    labels = trial.recipe.layout.labels
+    if isinstance(labels, tuple) and "labels" not in subject.interface and kinds != ["binary"]:
+        allow = f"If two classes are enough, add --interface labels={labels[0]},{labels[1]}."
+        notes.append(f"It knows only the labels {labels[0]} and {labels[1]}. {allow}")
     return Skill(
         subject, task, trial._replace(recipe=_with_outputs(subject, task, trial)), kinds, notes
     )
@@ -123,15 +128,15 @@ def _beyond_numbers(
     return levelled, ["numeric", "categorical", *["mixed"] * mixes]
 
 
-def _without_numbers(
-    subject: Subject, task: str, trial: Trial, notes: list[str]
-) -> tuple[Trial, list[str]]:
-    if trial.kind == "numeric" and subject.evidence.has_thresholds:
-        return trial, ["numeric"]
-    if subject.evidence.has_thresholds:
+def _without_numbers(subject: Subject, trial: Trial, notes: list[str]) -> list[str]:
+    evidence = subject.evidence
+    if trial.kind == "numeric":
+        return ["numeric" if evidence.has_thresholds else "categorical"]
+    if trial.kind == "categorical" and evidence.has_thresholds:
+        if evidence.tells_categories_apart:
+            return ["numeric", "categorical"]
         notes.append(_untested("numeric", "numeric"))
-    two_labels = isinstance(trial.recipe.layout.labels, tuple)
-    return trial, ["binary" if trial.kind == "binary" or two_labels else "categorical"]
+    return [trial.kind]
 
 
 def _untested(kind: str, features: str) -> str:
@@ -152,6 +157,8 @@ def _with_outputs(subject: Subject, task: str, trial: Trial) -> Recipe:
 
 
 def _gives_shares(subject: Subject, trial: Trial, code: str) -> bool:
+    if trial.outcome < Outcome.LOOKS_UP:
+        return False
     fit = trials.table("classification", trial.kind)
     fitted = trials.train(subject.program, trial.recipe, fit)
     try:

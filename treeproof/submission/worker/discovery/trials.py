@@ -38,6 +38,10 @@ class Trial(NamedTuple):
     outcome: Outcome
     error: BaseException | None = None
 
+    @property
+    def hung(self) -> bool:
+        return isinstance(self.error, TooSlow)
+
 
 def table(task: str, kind: str) -> dict[str, Any]:
     """A request to fit, in which the second column alone decides, and the first is noise."""
@@ -45,11 +49,17 @@ def table(task: str, kind: str) -> dict[str, Any]:
     X, y = [], []
     for row, side in enumerate(SIDES):
         jitter = (row * 7 % ROWS) / 16 + 0.03
-        level = side if kind == "binary" else [0, 1 + row % 4 // 2][side]
+        level = side if kind == "binary" else 2 * side + row % 4 // 2
         noise = row // 4 % width if flags[0] else 1.01 + (row * 5 % ROWS) / 8
         X.append([noise, level if flags[1] else 2 + 6 * side + jitter])
         y.append(side if task == "classification" else 11.3 + 40 * side + jitter)
-    return {"X": X, "y": y, "task": task, "categorical": list(flags), "params": {"max_depth": 2}}
+    return {
+        "X": X,
+        "y": y,
+        "task": task,
+        "categorical": list(flags),
+        "params": {"max_depth": 2 + flags[1]},
+    }
 
 
 def train(program: Program, recipe: Recipe, fit: dict[str, Any]) -> Fitted | BaseException:
@@ -78,7 +88,9 @@ def examine(fitted: Fitted, predict: str, fit: dict[str, Any], kind: str) -> Tri
     if sides != SIDES[:6]:
         return Trial(recipe, kind, Outcome.NONSENSE if set(sides) == {None} else Outcome.WRONG)
     if not fit["categorical"][1]:
-        between = [[row[0], 2.77 + 6 * side] for row, side in zip(seen, SIDES)]
+        between = [
+            [row[0] + 0.01 * (kind == "numeric"), 2.77 + 6 * side] for row, side in zip(seen, SIDES)
+        ]
         answers = ask(fitted, predict, between)
         if isinstance(answers, BaseException):
             return Trial(recipe, kind, Outcome.LOOKS_UP, answers)

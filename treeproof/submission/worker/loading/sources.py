@@ -74,6 +74,13 @@ class Source:
     def names(self) -> set[str]:
         return {name for statement in self.statements for name in statement.binds}
 
+    @cached_property
+    def definitions(self) -> dict[str, ast.stmt]:
+        """The last definition of each class and function."""
+        return {
+            name: one.node for one in self.statements if one.is_definition for name in one.binds
+        }
+
     def line(self, label: str, number: int) -> str:
         lines = self.cells[label].split("\n")
         return lines[number - 1].strip() if 0 < number <= len(lines) else ""

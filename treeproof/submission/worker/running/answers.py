@@ -15,7 +15,7 @@ def as_list(answers: Any) -> list[Any]:
         answers = [answers[row] for row in range(len(answers))]
     values = []
     for value in answers.tolist() if hasattr(answers, "tolist") else answers:
-        if isinstance(value, dict) and all(isinstance(n, (int, float)) for n in value.values()):
+        if isinstance(value, dict) and all(hasattr(n, "__float__") for n in value.values()):
             value = max(value, key=value.__getitem__, default=None)  # a leaf's counts by label
         value = value.tolist() if hasattr(value, "tolist") else value
         while isinstance(value, (list, tuple)) and len(value) == 1:

@@ -28,7 +28,7 @@ got = [float(line) for line in (folder / "test_out.txt").read_text().split()]
 
 class Command:
     def __init__(self, program: Program, words: list[str], suffix: str) -> None:
-        """`words` name the arguments. Any but `train`, `test` and `max_depth` is a file to write."""
+        """Any word but `train`, `test` and `max_depth` names a file to write."""
         self.program = program
         self.words = words
         self._suffix = suffix

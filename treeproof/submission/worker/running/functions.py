@@ -11,6 +11,7 @@ from .fitting import Scope, seed_everything
 from .layout import Layout
 from .recipe import mentions
 
+# As in treeproof.contract.vocabulary, which a course's own Python cannot import.
 ARGUMENTS = {
     "cv.folds": ("n", "k"),
     "cv.select": ("X", "y", "depths", "folds"),

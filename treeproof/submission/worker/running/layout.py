@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-DATA = ("arrays", "frames", "lists", "dicts", "pairs")
+DATA = ("arrays", "frames", "lists", "dicts", "pairs", "records")
 
 
 class Lines(NamedTuple):
@@ -112,11 +112,13 @@ def _arrays(rows: list[list[Any]], labels: list[Any]) -> dict[str, str]:
 
 
 _DICTS = "[dict(zip({names}, row)) for row in {rows}]"
+_RECORDS = "[types.SimpleNamespace(**dict(zip({names}, row))) for row in {rows}]"
 _PLAIN = {
     data: {"X": X, "y": "{labels}", "data": f"[{example} for row, label in zip(X, y)]"}
     for data, X, example in (
         ("lists", "{rows}", "[*row, label]"),
         ("dicts", _DICTS, "{{**row, target: label}}"),
         ("pairs", _DICTS, "(row, label)"),
+        ("records", _RECORDS, "types.SimpleNamespace(**vars(row), **{{target: label}})"),
     )
 }

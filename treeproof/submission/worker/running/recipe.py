@@ -13,7 +13,7 @@ UNLIMITED = {"min_samples_split": 2, "min_samples_leaf": 1, "min_gain": 0.0, "le
 PARAMS = ("max_depth", *UNLIMITED)
 TABLES = ("X", "y", "data")
 VARIABLES = (*TABLES, "features", "target", "categorical", "task", "criterion", *PARAMS)
-PACKAGES = {"np": "numpy", "pd": "pandas"}
+PACKAGES = {"np": "numpy", "pd": "pandas", "types": "types"}
 CRITERIA = {"classification": ("gini", "entropy", "accuracy"), "regression": ("squared_error",)}
 
 
@@ -26,7 +26,7 @@ class Recipe(NamedTuple):
     predict: str
     """An expression in `tree`, and either the table `X` or one `row` of it."""
     criteria: dict[str, Any]
-    """The value of `criterion` for each criterion that can be asked for. The first is the default."""
+    """The value of `criterion` for each one that can be asked for. The first is the default."""
     probabilities: str = ""
     leaves: str = ""
 

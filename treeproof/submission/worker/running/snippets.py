@@ -6,7 +6,7 @@ import ast
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -25,7 +25,7 @@ for code in {cells}:
             if hasattr(node, "name") or hasattr(node, "names"){constants}:
                 with contextlib.suppress(Exception):
                     exec(compile(ast.Module([node], []), {file!r}, "exec"), vars(student))"""
-STANDARD = ("ast", "contextlib", "importlib", "json", "pathlib", "random", "re", "sys", "types")
+STANDARD = ("ast", "contextlib", "importlib", "json", "pathlib", "random", "re", "sys")
 
 
 def snippet(program: Program, recipe: Recipe, request: dict[str, Any]) -> str:
@@ -47,14 +47,16 @@ def snippet(program: Program, recipe: Recipe, request: dict[str, Any]) -> str:
     loading = _loading(program, sorted(theirs), "student" in used or bool(program.adapter))
     adapter = [program.adapter.text.strip(), ""] if program.adapter else []
     own = [loading, "", *settings, *body]
-    return with_imports(program, "\n".join([*own[:2], *adapter, *own[2:]]), "\n".join(own))
+    return _with_imports(program, "\n".join([*own[:2], *adapter, *own[2:]]), "\n".join(own))
 
 
-def with_imports(program: Program, code: str, ours: str) -> str:
+def _with_imports(program: Program, code: str, ours: str) -> str:
     used = mentions(ours)
     imports = [f"import {name}" for name in STANDARD if name in used]
     imports += [
-        f"import {package} as {alias}" for alias, package in PACKAGES.items() if alias in used
+        f"import {package}" + f" as {alias}" * (alias != package)
+        for alias, package in PACKAGES.items()
+        if alias in used
     ]
     top = PurePosixPath(program.source.name).parts[0]
     return "\n".join([f"# Run this in the folder that holds {top!r}.", *imports, "", code, ""])
@@ -96,7 +98,7 @@ def _quoted(function: Callable[..., Any]) -> str:
 
 def _loading(program: Program, names: list[str], as_module: bool) -> str:
     base, module = _import_path(program)
-    folders = dict.fromkeys([base, *_import_bases(program)])
+    folders = dict.fromkeys([base, *sorted(program.bases)])
     lines = [f"sys.path[:0] = {[_relative(program, folder) for folder in folders]}"]
     if not program.imports_cleanly:
         lines.append(_definitions_only(program))
@@ -118,10 +120,6 @@ def _import_path(program: Program) -> tuple[Path, str]:
     levels = [getattr(one.node, "level", 0) for one in program.source.statements]
     base = path.parents[min(max(levels, default=0), len(path.parents) - 1)]
     return base, ".".join(path.with_suffix("").relative_to(base).parts)
-
-
-def _import_bases(program: Program) -> Iterable[Path]:
-    return sorted(program.bases)
 
 
 def _relative(program: Program, folder: Path) -> str:

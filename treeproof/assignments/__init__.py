@@ -1,0 +1,1 @@
+"""A new assignment: starter files, a rubric and a handout."""
