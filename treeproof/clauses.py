@@ -1,5 +1,6 @@
 """The clauses of the specification, most basic first, and the variants that each is tested in."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 VARIANTS = tuple(
@@ -21,6 +22,16 @@ class Clause:
     @property
     def required(self) -> bool:
         return not self.id.startswith("robust.")
+
+    def lacks(self, variant: str, supports: Collection[str]) -> str | None:
+        """What keeps this clause from being tested in a variant, if anything."""
+        if variant not in self.variants:
+            return variant
+        words = [] if variant == FUNCTIONS_VARIANT else variant.split("-")
+        for need in (*words, *self.needs):
+            if not any(word in supports for word in need.split("|")):
+                return need.replace("|", " or ")
+        return None
 
 
 def _variants(*words: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The one result model. Every report is made from it, and its JSON form is what users store."""
 
-from dataclasses import asdict, dataclass, field
+import json
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 SPEC_VERSION = "1.0"
@@ -102,7 +103,8 @@ class Result:
     clauses: list[ClauseResult] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        data: dict[str, Any] = json.loads(json.dumps(self, default=vars))
+        return data
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> "Result":

@@ -1,5 +1,6 @@
 """Tables aimed at faults that random tables seldom reach. Each digit of a word is one row."""
 
+from treeproof.spec_tests.cases.contests import PRUNING, SCORING
 from treeproof.spec_tests.cases.sketch import Sketch
 
 CLASSES, MEANS = "classification", "regression"
@@ -12,12 +13,13 @@ TWO_PEELS = (
 WEAK_BELOW_STRONG = "00000000001111111111 00000111110000011111", "00011001112222222222"
 
 LEAVES = [
-    Sketch("leaf.majority", "pure leaves", "0011", "0011", CLASSES),
+    Sketch("leaf.majority", "pure leaves", "0011", "0011", CLASSES, reveals="labels"),
     Sketch("leaf.majority", "majority inside", "0000011111", "0111010001", CLASSES),
     Sketch("leaf.majority", "plurality", "00000001111", "10222010111", CLASSES),
     Sketch("leaf.majority", "mixed at the limit", *PEEL, CLASSES, depths=[1]),
-    Sketch("leaf.majority", "labels from one", "0011", "1122", CLASSES),
-    Sketch("leaf.majority", "labels with gaps", "001122", "772255", CLASSES),
+    Sketch("leaf.majority", "labels from one", "0011", "1122", CLASSES, reveals="labels"),
+    Sketch("leaf.majority", "labels with a gap", "0011", "7722", CLASSES, reveals="labels"),
+    Sketch("leaf.majority", "three labels", "000111 000011", "000122", CLASSES, reveals="labels"),
     Sketch("leaf.mean", "pure leaves", "0011", "0033", MEANS),
     Sketch("leaf.mean", "skewed leaves", "0000111", "1041896", MEANS),
     Sketch("leaf.mean", "mixed at the limit", "0001111 0120123", "0139796", MEANS, depths=[1]),
@@ -33,10 +35,14 @@ SPLITS = [
     Sketch("split.best", "first column", "001101 010101 011001", "001101", depths=[1]),
     Sketch("split.best", "last column", "010101 011001 001101", "001101", depths=[1]),
     Sketch("split.best", "feature needed twice", "031425", "010010", "numeric"),
+    Sketch("split.best", "unsorted rows", "2930", "0110", "numeric", depths=[1]),
     Sketch("split.best", "threshold of zero", "0123", "0011", "numeric", spacing=(-1.875, 1.25)),
     Sketch("split.best", "fractions", "0213", "0101", "numeric", spacing=(2.125, 0.125)),
     Sketch("split.midpoint", "wide gap", "0189", "0011", "numeric", reveals="threshold"),
-    Sketch("split.midpoint", "gap in a child", "001111 092399", "010000", "numeric"),
+    Sketch("split.midpoint", "repeats", "0099", "0011", "numeric", reveals="threshold"),
+    Sketch(
+        "split.midpoint", "in a child", "001111 092399", "010000", "numeric", reveals="threshold"
+    ),
     Sketch(
         "split.multiway",
         "five levels",
@@ -78,7 +84,7 @@ STOPPING = [
     Sketch("stop.zero_gain", "xor, then constant", "0011 0101 0000", "0110", reveals="zero_gain"),
     Sketch("stop.zero_gain", "xor in a child", "00001111 00110011 01010101", "01100000"),
     Sketch("stop.depth", "one row a level", *PEEL, depths=(1, 2), reveals="depth"),
-    Sketch("stop.depth", "one leaf", "00011", "00011", depths=[0]),
+    Sketch("stop.depth", "one leaf", *PEEL, depths=[0]),
     Sketch("stop.depth", "both sides deep", *TWO_PEELS, depths=(2, 3)),
     Sketch("stop.depth", "deep on the left", "01111111 10111111 11011111", PEEL[1], depths=[2]),
     Sketch("stop.min_gain", "xor", "0011 0101", "0110", settings={"min_gain": 0.0625}),
@@ -93,4 +99,4 @@ STOPPING = [
     Sketch("stop.min_samples", "right short", "000011", "000011", settings={"min_samples_leaf": 3}),
 ]
 
-SKETCHES = [*LEAVES, *SPLITS, *STOPPING]
+SKETCHES = [*LEAVES, *SPLITS, *SCORING, *STOPPING, *PRUNING]

@@ -15,7 +15,7 @@ from treeproof.exam.observing import faults
 
 ROWS, FOLDS = 48, 4
 DEPTHS = [1, 2, 3, 5]
-TELLING = (0, 1, 2)
+TELLING = (0, 53, 60, 76, 77, 84)
 """Draws on which every known wrong way of choosing gives another answer than the right one."""
 
 

@@ -64,7 +64,9 @@ class Backend(ABC):
         return None
 
 
-FaultKind = Literal["crash", "timeout", "memory", "died", "protocol", "delegated"]
+FaultKind = Literal[
+    "crash", "timeout", "memory", "died", "protocol", "delegated", "missing_package"
+]
 
 
 class Fault(Exception):

@@ -125,7 +125,7 @@ def _hidden_limits(subject: Subject, rules: Rules) -> Iterator[Charge]:
         if setting in subject.features and lawful != rules:
             diagnosis = f"{words}, although {setting} allows it."
             yield Charge("stop.min_samples", (), lawful, rules, "limit_overridden", diagnosis)
-        elif is_harsh:
+        if is_harsh:
             yield _harsh(lawful, rules, words)
     if depth is not None and depth < SHALLOWEST:
         yield _harsh(replace(rules, hidden_depth=None), rules, f"The tree stops at depth {depth}")

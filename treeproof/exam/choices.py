@@ -76,5 +76,20 @@ def likeliest_first(choices: Choices, evidence: Sequence[Observation], subject: 
     return ordered
 
 
+def widened(choices: Choices) -> Choices:
+    """The options under which to look for a mistake. Looser ones would fit wrong diagnoses too."""
+    wide = dict(choices)
+    for name in LOOSEST.keys() & choices.keys():
+        likeliest = choices[name][0]
+        lectures = next(option for option in choices[name] if option[name] == CONVENTIONS[name][0])
+        wide[name] = [LOOSEST[name] if likeliest[name] == "stop" else likeliest]
+        wide[name] += [lectures] if likeliest[name] in ("lower", "upper") else []
+    return wide
+
+
+def loosest(rules: Rules) -> Rules:
+    return replace(rules, **LOOSEST["threshold"], **LOOSEST["zero_gain"])
+
+
 def explains(rules: Rules, evidence: Sequence[Observation]) -> bool:
     return not any(rejects(seen, rules) for seen in evidence)

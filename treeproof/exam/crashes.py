@@ -8,6 +8,7 @@ from functools import cache
 from treeproof.exam.charges import Charge
 from treeproof.judge.case import Case, Observation
 from treeproof.judge.grower import Grower, Node
+from treeproof.judge.layout import Split
 from treeproof.judge.rules import Rules
 
 
@@ -16,7 +17,8 @@ class Trait:
     id: str
     clause: str
     diagnosis: str
-    holds_at: Callable[[Grower, Node], bool]
+    holds_at: Callable[[Grower, Node], bool] = lambda grower, node: False
+    holds_for: Callable[[Grower, Split], bool] = lambda grower, split: False
 
 
 def _is_scored(grower: Grower, node: Node) -> bool:
@@ -32,11 +34,6 @@ def _widths(grower: Grower, node: Node) -> list[int]:
     return [len(grower.layout.present(feature, node.rows)) for feature in features]
 
 
-def _has_odd_labels(grower: Grower, node: Node) -> bool:
-    labels = [label for label, _ in grower.layout.classes]
-    return grower.layout.task == "classification" and labels != list(range(len(labels)))
-
-
 def _has_a_constant_column(grower: Grower, node: Node) -> bool:
     widths = enumerate(_widths(grower, node))
     return _is_scored(grower, node) and any(w == 1 and not node.used >> f & 1 for f, w in widths)
@@ -47,14 +44,16 @@ def _gains_nothing(grower: Grower, node: Node) -> bool:
     return ranking is not None and ranking.gain <= ranking.tolerance
 
 
-def _lacks_a_level(grower: Grower, node: Node) -> bool:
-    splits, columns = grower.moves(node).splits, grower.layout.columns
-    return bool(splits) and all(
-        split.gap is None and sum(map(len, split.levels)) < len(columns[split.feature])
-        for split in splits
-    )
+def _lacks_a_level(grower: Grower, split: Split) -> bool:
+    levels = grower.layout.columns[split.feature]
+    return split.gap is None and sum(map(len, split.levels)) < len(levels)
 
 
+_AT_ZERO_GAIN = (
+    "crash_at_zero_gain",
+    "stop.zero_gain",
+    "A node where no split gains anything breaks it, as when no best split is ever recorded.",
+)
 TRAITS = (
     Trait(
         "crash_on_identical_rows",
@@ -68,12 +67,8 @@ TRAITS = (
         "A tree that is a single leaf breaks it.",
         lambda grower, node: node == grower.root and grower.moves(node).may_stop,
     ),
-    Trait(
-        "crash_at_zero_gain",
-        "stop.zero_gain",
-        "A node where no split gains anything breaks it, as when no best split is ever recorded.",
-        _gains_nothing,
-    ),
+    Trait(*_AT_ZERO_GAIN, _gains_nothing),
+    Trait(*_AT_ZERO_GAIN, lambda g, node: _gains_nothing(g, node) and bool(g.ranking(node).best)),
     Trait(
         "crash_on_constant_column",
         "stop.exhausted",
@@ -84,21 +79,7 @@ TRAITS = (
         "crash_on_absent_level",
         "split.multiway",
         "A level with no rows at some node breaks it. Only the levels present get a branch.",
-        _lacks_a_level,
-    ),
-    Trait(
-        "crash_on_labels",
-        "leaf.majority",
-        "It works only if the labels are 0, 1, 2, … with none left out.",
-        _has_odd_labels,
-    ),
-    Trait(
-        "crash_on_three_classes",
-        "leaf.majority",
-        "It works for two classes only.",
-        lambda grower, node: (
-            grower.layout.task == "classification" and grower.layout.classes[-1][0] not in (0, 1)
-        ),
+        holds_for=_lacks_a_level,
     ),
     Trait(
         "crash_at_depth_limit",
@@ -119,7 +100,7 @@ def crash_charges(
     unplaced = []
     for group in by_place.values():
         traits = _common_traits(group, answered, rules) or _common_traits(crashed, answered, rules)
-        if len(traits) == 1:
+        if len({trait.id for trait in traits}) == 1:
             yield Charge(traits[0].clause, group, rules, None, traits[0].id, traits[0].diagnosis)
         elif traits:
             yield Charge(traits[0].clause, group, rules)
@@ -155,7 +136,7 @@ def _meets(trait: Trait, case: Case, rules: Rules, trees: Callable[[Iterable[boo
             yield False
         for split in moves.splits:
             for children in grower.children(node, split):
-                yield any(map(below, children))
+                yield trait.holds_for(grower, split) or any(map(below, children))
 
     @cache
     def below(node: Node) -> bool:

@@ -67,21 +67,24 @@ class Examination:
 
     def _charges(self, variant: str) -> list[Charge]:
         found = [charge for inquiry in self.inquiries(variant) for charge in inquiry.charges]
-        if not variant.startswith("mixed"):
-            return found
-        # Mixed tables have one clause. It takes whatever the plain tables have not paid for.
-        paid = {c.clause for plain in self._unmixed(variant) for c in self._charges(plain)}
-        own = [c for c in found if c.clause == "split.best" or c.clause not in paid]
+        if variant.startswith("mixed"):
+            paid = {c.clause for plain in self._unmixed(variant) for c in self._charges(plain)}
+            found = [c for c in found if c.clause == "split.best" or c.clause not in paid]
+        # No fault goes free because its own clause is not tested here.
         return [
-            c if variant in CLAUSES[c.clause].variants else replace(c, clause="split.best")
-            for c in own
+            charge
+            if CLAUSES[charge.clause].lacks(variant, self.backend.supports) is None
+            else replace(charge, clause="split.best")
+            for charge in found
         ]
 
     def _subjects(self, variant: str) -> list[Subject]:
         columns, task = cast(tuple[str, Task], variant.split("-"))
-        declared = [name for name in CRITERIA[task] if name in self.backend.supports]
+        declared: list[str | None] = [
+            name for name in CRITERIA[task] if name in self.backend.supports
+        ]
         features = FEATURES & set(self.backend.supports)
-        return [Subject(columns, task, name, features) for name in [*declared] or [None]]
+        return [Subject(columns, task, name, features) for name in declared or [None]]
 
     def _habits(self, subject: Subject) -> Habits:
         if subject.columns != "mixed":

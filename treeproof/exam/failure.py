@@ -25,6 +25,8 @@ class Broken(AssertionError):
     @staticmethod
     def by(fault: Fault, **details: object) -> "Broken":
         status = "fail" if fault.kind == "delegated" else "error"
+        if fault.kind in ("delegated", "missing_package"):
+            details |= {"mistake": fault.kind, "diagnosis": None, "counterexample": None}
         return Broken(fault.message, status=status, where=fault.where, **details)
 
 

@@ -29,13 +29,15 @@ class HiddenLimits:
 def measure(backend: Backend, subject: Subject, filler: int) -> HiddenLimits:
     limits = HiddenLimits()
 
-    def splits(low: int, high: int) -> bool:
-        limits.evidence.append(seen := observe(backend, _two_groups(subject, filler, low, high)))
+    def splits(low: int, high: int, spread: bool) -> bool:
+        seen = observe(backend, _two_groups(subject, filler, low, high, spread))
+        limits.evidence.append(seen)
         return seen.fault is not None or seen.predictions[0] != seen.predictions[-1]
 
-    limits.split = _least(2, lambda rows: splits(rows // 2, rows - rows // 2))
+    is_numeric = subject.columns == "numeric"
+    limits.split = _least(2, lambda rows: splits(rows // 2, rows - rows // 2, is_numeric))
     if limits.split > 2:
-        limits.leaf = _least(1, lambda rows: splits(max(limits.split, rows), rows))
+        limits.leaf = _least(1, lambda rows: splits(max(limits.split, rows), rows, False))
     if "max_depth" not in subject.features:
         limits.evidence.append(
             seen := observe(backend, _peel(subject, Scale(filler, limits.split)))
@@ -53,13 +55,13 @@ def _least(start: int, holds: Callable[[int], bool]) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _two_groups(subject: Subject, filler: int, low: int, high: int) -> Case:
-    """The low group comes last, so that the filler, which takes its label, lies beyond the high."""
+def _two_groups(subject: Subject, filler: int, low: int, high: int, spread: bool) -> Case:
+    """The low group comes last, so that the filler, which takes its label, lies beyond the high.
+
+    With `spread` each row has its own value, so a learner that loses an end gap still splits.
+    """
     y = [1] * high + [0] * low
-    X = [
-        ((len(y) - row) / 4 + 0.125 if subject.columns == "numeric" else y[row],)
-        for row in range(len(y))
-    ]
+    X = [((len(y) - row) / 4 + 0.125 if spread else y[row],) for row in range(len(y))]
     return Scale(filler).padded(subject.case("two groups", CLAUSE, X, y, reveals="rows"))
 
 

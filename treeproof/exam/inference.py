@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from treeproof.exam.choices import LOOSEST, Choices, explains
+from treeproof.exam.choices import LOOSEST, Choices, explains, loosest, widened
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Observation
 from treeproof.judge.mistakes import MISTAKES
@@ -16,8 +16,8 @@ _STAGES = {
     "leaf.probability": "probabilities",
     "stop.min_gain": "min_gain",
     "stop.min_samples": "min_samples",
-    "prune.total": "pruning",
     "prune.optimal": "pruning",
+    "prune.total": "counting",
 }
 """Each optional feature is explained after growing, so a fault in one leaves the others clear."""
 CONFIRMATIONS = 4
@@ -40,13 +40,12 @@ def infer(
     spares: Iterator[Observation],
 ) -> Reading:
     """`spares` are further answers, asked for only to put a suspected mistake to the test."""
-    likeliest = {name: options[:1] for name, options in choices.items()}
-    for rules in (likely := _combinations(subject, likeliest)):
+    likely = _combinations(subject, {name: options[:1] for name, options in choices.items()})
+    for rules in likely:
         if explains(rules, evidence):
             return Reading(rules, evidence)
 
-    loose = {name: [LOOSEST[name]] if name in LOOSEST else choices[name] for name in choices}
-    growing = Explainer(_combinations(subject, loose), _mistakes(subject, GROWING))
+    growing = Explainer(_combinations(subject, widened(choices)), _mistakes(subject, GROWING))
     explained = _in_stage(evidence, GROWING)
     survivors = growing.confirmed(explained, spares)
     evidence = [*explained, *(seen for seen in evidence if _stage(seen.case.clause) != GROWING)]
@@ -57,6 +56,8 @@ def infer(
         further = _in_stage(evidence, stage)
         if found := Explainer(survivors, _mistakes(subject, stage)).explain(further + explained):
             survivors, explained = found, explained + further
+        if stage == "pruning":
+            survivors = [rules for rules in survivors if rules.pruning == survivors[0].pruning]
     return Reading(_tightened(survivors[0], explained, choices), evidence, _shared_ids(survivors))
 
 
@@ -70,6 +71,7 @@ class Explainer:
         sieve = Sieve(evidence)
         return (
             sieve.passing(self.bases)
+            or sieve.passing(dict.fromkeys(map(loosest, self.bases)))
             or sieve.passing(self._with_one_more(self.bases))
             or sieve.passing(self._with_one_more(self._promising(sieve.evidence)))
         )

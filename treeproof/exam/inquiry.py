@@ -1,13 +1,14 @@
 """One variant and criterion of one backend: what it answered, and what explains that."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Protocol
 
 from treeproof.contract import Backend
+from treeproof.exam import labels
 from treeproof.exam.charges import Charge, charges
 from treeproof.exam.choices import choices_for, likeliest_first
 from treeproof.exam.crashes import crash_charges
@@ -59,10 +60,12 @@ class Inquiry:
         """`seconds` is this inquiry's share of the request's budget."""
         self.backend, self.subject, self.habits = backend, subject, habits
         self._syllabus, self._request = syllabus, request
+        self._is_unfair: Callable[[Case], bool] = lambda case: False
         self.observations = list(habits.hidden.evidence)
         for case in syllabus.scored(subject, habits.scale, request.seed):
             self._record(case)
         self.reading = self._read()
+        self._label_charges = self._set_aside_labels()
         while undecided := [seen for seen in self.reading.evidence if self._is_undecided(seen)]:
             for seen in undecided:
                 self.observations = [other for other in self.observations if other is not seen]
@@ -79,7 +82,10 @@ class Inquiry:
     def charges(self) -> list[Charge]:
         answered = self.reading.evidence
         crashed = [seen for seen in self.observations if seen.fault is not None]
-        found = [*charges(self.subject, self.reading, self._request.conventions)]
+        found = [
+            *self._label_charges,
+            *charges(self.subject, self.reading, self._request.conventions),
+        ]
         found += crash_charges(crashed, answered, self.rules)
         return sorted(found, key=lambda charge: charge.diagnosis is None)
 
@@ -96,6 +102,18 @@ class Inquiry:
             return None
         wrong = [seen for seen in answered if rejects(seen, plain)]
         return Charge("", wrong, plain, None, "never_splits", NEVER_SPLITS) if wrong else None
+
+    def _set_aside_labels(self) -> list[Charge]:
+        """Unless a known mistake already explains what it does with them."""
+        limit = labels.find_label_limit(self.observations)
+        if not limit or not any(
+            seen.fault or rejects(seen, self.rules) for seen in limit.witnesses
+        ):
+            return []
+        self.observations = [seen for seen in self.observations if not limit.affects(seen.case)]
+        self._is_unfair = limit.affects
+        self.reading = self._read()
+        return [Charge(labels.CLAUSE, limit.witnesses, self.rules, None, limit.id, limit.diagnosis)]
 
     def _record(self, case: Case) -> Observation:
         seen = observe(self.backend, case)
@@ -115,7 +133,7 @@ class Inquiry:
 
     def _spares(self) -> Iterator[Observation]:
         for case in self._syllabus.spares(self.subject, self.habits.scale, self._request.seed):
-            if (seen := self._record(case)).fault is None:
+            if not self._is_unfair(case) and (seen := self._record(case)).fault is None:
                 yield seen
 
     def _is_undecided(self, seen: Observation) -> bool:

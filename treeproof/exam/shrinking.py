@@ -29,8 +29,8 @@ def shrink(seen: Observation, retry: Retry) -> Observation:
         else:
             break
     for simplify in (_ranked_features, _whole_targets) if not seen.case.filler else ():
-        if case := simplify(seen.case):
-            seen = retry(case) or seen
+        if plainer := simplify(seen.case):
+            seen = retry(plainer) or seen
     return seen
 
 

@@ -16,7 +16,7 @@ def leaf_explains(grower: Grower, seen: Observation, node: Node, probes: Mask) -
             return False
     said = [seen.predictions[probe] for probe in asked]
     values = grower.steps.leaf_values(site)
-    if seen.case.task == "classification":
+    if seen.case.task == "classification" or values == [None]:
         return any(said.count(value) == len(said) for value in values)
     slack = FLOAT32 * max(abs(grower.layout.classes[0][0]), abs(grower.layout.classes[-1][0]))
     return any(all(is_close(one, value, slack) for one in said) for value in values)

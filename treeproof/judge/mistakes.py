@@ -7,7 +7,7 @@ from functools import partial
 
 from treeproof.judge import variations as wrong
 from treeproof.judge.rules import Mistake
-from treeproof.judge.steps import Steps, leaf_error, majorities
+from treeproof.judge.steps import LECTURES, Steps, leaf_error, majorities
 from treeproof.reference.losses import CRITERIA
 
 MISTAKES: list[Mistake] = []
@@ -76,6 +76,13 @@ _known(
     "regression",
     "A regression leaf predicts its most common target, as if it were a class, not the mean.",
     Steps(leaf_values=majorities),
+)
+_known(
+    "task_guessed_at_each_node",
+    "leaf.mean",
+    "regression",
+    "Real targets are taken for class labels at any node where few of them are left.",
+    *[wrong.classes_if_few(most, name) for most in wrong.FEW for name in ("gini", "entropy")],
 )
 _known(
     "leaf_rounded",
@@ -243,7 +250,8 @@ _known(
     "split.best",
     "classification",
     "A side that lacks a class scores NaN, as 0·log 0 does, and the first NaN wins the argmax.",
-    Steps(impurity=wrong.nan_without_every_class, choose=wrong.first_of_lowest),
+    wrong.nan_without_every_class(lambda site: site.rows),
+    wrong.nan_without_every_class(lambda site: site.layout.all_rows),
 )
 _known(
     "nan_wins",
@@ -251,6 +259,13 @@ _known(
     "regression",
     "The sample variance of a side with one row is NaN, and the first NaN wins the argmax.",
     replace(wrong.sample_variance(of_one_row=-math.inf), choose=wrong.first_of_lowest),
+)
+_known(
+    "scores_rounded",
+    "split.best",
+    "",
+    "Scores are rounded before they are compared, so a slightly worse split can win.",
+    *[wrong.rounded_scores(digits) for digits in (1, 2, 3)],
 )
 _known(
     "scores_ignored",
@@ -287,11 +302,26 @@ _known(
     wrong.thresholds(lambda here, _: [statistics.median(here)]),
 )
 _known(
+    "label_changes_only",
+    "split.best",
+    "numeric classification",
+    "Thresholds are tried only where neighbouring rows' labels differ, which loses some at ties.",
+    Steps(candidates=wrong.where_labels_change),
+)
+_known(
+    "kind_guessed_at_each_node",
+    "split.best",
+    "numeric",
+    "A numeric feature is taken for categories at any node where it has few values left.",
+    *[wrong.levels_if_few(most) for most in wrong.FEW],
+)
+_known(
     "feature_skipped",
     "split.best",
     "",
     "Not every feature is tried: the loop over the columns starts late or ends early.",
     wrong.only(lambda site, split: split.feature < len(site.layout.categorical) - 1),
+    wrong.only(lambda site, split: split.feature < max(len(site.layout.categorical) - 1, 1)),
     wrong.only(lambda site, split: split.feature > 0),
     wrong.only(lambda site, split: split.feature == 0),
     wrong.only(lambda site, split: split.feature == len(site.layout.categorical) - 1),
@@ -316,6 +346,9 @@ _known(
     "numeric",
     "Thresholds are tried between equal values, so a split is scored that cannot be built.",
     Steps(candidates=wrong.between_equal_values, abandons=lambda split: len(split.branches) == 1),
+    Steps(
+        candidates=lambda site: [s for s in wrong.between_equal_values(site) if len(s.branches) > 1]
+    ),
 )
 _known(
     "features_cast_to_int",
@@ -346,6 +379,14 @@ _known(
     "",
     "Predicting sends each row down the opposite side from the one that fitting used.",
     Steps(route=lambda site, split, route: [route[::-1]]),
+)
+_known(
+    "threshold_changes_side",
+    "split.midpoint",
+    "numeric",
+    "The threshold is a data value, and fitting and predicting send it to different sides.",
+    wrong.threshold_changes_side(0),
+    wrong.threshold_changes_side(1),
 )
 _known(
     "midpoint_floored",
@@ -393,6 +434,29 @@ _known(
     "",
     "A node stops as soon as one feature is constant. Only its targets decide whether it is pure.",
     Steps(gives_up=wrong.has_a_constant_column),
+    Steps(gives_up=lambda site: len(site.layout.present(0, site.rows)) == 1),
+)
+_known(
+    "nearly_pure",
+    "stop.exhausted",
+    "classification",
+    "A node stops when most of its rows share a label. Only one where all of them do is pure.",
+    *[wrong.pure_from(share) for share in (0.8, 0.9, 0.95)],
+)
+_known(
+    "last_feature_unused",
+    "stop.exhausted",
+    "categorical",
+    "A node stops while one unused feature is still left.",
+    Steps(gives_up=lambda site: site.used.bit_count() >= len(site.layout.categorical) - 1),
+)
+_known(
+    "no_answer_when_exhausted",
+    "stop.exhausted",
+    "",
+    "A node whose rows cannot be told apart gives no prediction. It must be an ordinary leaf.",
+    wrong.no_answer_where(lambda site: not LECTURES.candidates(site)),
+    wrong.no_answer_where(lambda site: site.used.bit_count() == len(site.layout.categorical)),
 )
 _known(
     "harsh_min_gain",
@@ -429,6 +493,14 @@ _known(
     "One depth counter serves all branches, so the first branch uses up the others' depth.",
     wrong.shared_depth_counter(1),
     wrong.shared_depth_counter(-1),
+)
+_known(
+    "depth_counted_on_one_side",
+    "stop.depth",
+    "max_depth",
+    "The depth goes up in only one of a split's branches.",
+    wrong.depth_not_counted(0),
+    wrong.depth_not_counted(-1),
 )
 _known(
     "min_gain_ignored",
@@ -477,14 +549,14 @@ _known(
 )
 _known(
     "prunes_by_impurity",
-    "prune.total",
+    "prune.optimal",
     "classification leaf_penalty",
     "Pruning prices impurity, as scikit-learn's ccp_alpha does, instead of the error rate.",
     Steps(leaf_total=wrong.total_by_impurity),
 )
 _known(
     "prunes_by_summed_error",
-    "prune.total",
+    "prune.optimal",
     "leaf_penalty",
     "Pruning adds up the errors without dividing by the number of training rows.",
     Steps(leaf_total=lambda site, penalty: leaf_error(site) * len(site.layout.y) + penalty),

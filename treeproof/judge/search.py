@@ -148,7 +148,7 @@ class PrunedSearch(Search):
         seen, grower = self.seen, self.grower
         if seen.case.clause != "prune.total" or seen.leaves is None:
             return True
-        if self._top_down or grower.rules.mistakes or seen.case.probes != seen.case.X:
+        if grower.rules.mistakes or seen.case.probes != seen.case.X:
             return True
         pairs = list(zip(seen.predictions, seen.case.y, strict=True))
         if seen.case.task == "classification":

@@ -10,9 +10,20 @@ from typing import Any
 from treeproof.judge.candidates import candidates, group
 from treeproof.judge.case import Case
 from treeproof.judge.layout import Mask, Split, members
-from treeproof.judge.steps import LECTURES, Scored, Sides, Site, Steps, leaf_values, lowest
+from treeproof.judge.steps import (
+    LECTURES,
+    Scored,
+    Sides,
+    Site,
+    Steps,
+    leaf_values,
+    lowest,
+    majorities,
+)
 
 Route = tuple[Mask, ...]
+FEW = (4, 5, 9, 10, 14, 15, 19, 20)
+"""The counts of distinct values up to which learners guess that something is discrete."""
 
 
 def impurity_of_targets(measure: Callable[[list[Any]], float]) -> Steps:
@@ -65,11 +76,37 @@ def error_on_x(site: Site, rows: Mask, feature: int | None) -> float:
     return variance([site.layout.X[row][feature] for row in members(rows)])
 
 
-def nan_without_every_class(site: Site, rows: Mask, _: int | None) -> float:
+def nan_without_every_class(counted_in: Callable[[Site], Mask]) -> Steps:
     """0·log 0 is NaN, and `argmax` takes the first NaN. Minus infinity stands in for it."""
-    if rows != site.rows and len(set(site.layout.targets(rows))) < len(set(site.targets)):
-        return -math.inf
-    return site.layout.impurity(site.criterion, rows)
+
+    def impurity(site: Site, rows: Mask, _: int | None) -> float:
+        absent, counts = site.layout.counts(counted_in(site)).count(0), site.layout.counts(rows)
+        if rows != site.rows and counts.count(0) > absent:
+            return -math.inf
+        return site.layout.impurity(site.criterion, rows)
+
+    return Steps(impurity=impurity, choose=first_of_lowest)
+
+
+def rounded_scores(digits: int) -> Steps:
+    def choose(scored: Scored, tolerance: float) -> Scored:
+        least = round(min(score for score, _ in scored) + tolerance, digits)
+        tied = [pair for pair in scored if round(pair[0] - tolerance, digits) <= least]
+        return [*lowest(scored, tolerance), tied[0], tied[-1]]
+
+    return Steps(choose=choose)
+
+
+def classes_if_few(most: int, name: str) -> Steps:
+    def are_few(site: Site) -> bool:
+        return len(set(site.targets)) <= most
+
+    return Steps(
+        impurity=lambda site, rows, _: site.layout.impurity(
+            name if are_few(site) else site.criterion, rows
+        ),
+        leaf_values=lambda site: majorities(site) if are_few(site) else leaf_values(site),
+    )
 
 
 def first_of_lowest(scored: Scored, tolerance: float) -> Scored:
@@ -143,6 +180,39 @@ def thresholds(choose: Callable[[list[float], list[float]], Iterable[float]]) ->
 
 def midpoints(values: Iterable[float]) -> list[float]:
     return [(low + high) / 2 for low, high in pairwise(values)]
+
+
+def where_labels_change(site: Site) -> list[Split]:
+    """Among equal values, rows keep the table's order."""
+
+    def differ(split: Split) -> bool:
+        holders = dict(site.layout.present(split.feature, site.rows))
+        below, above = (site.layout.targets(holders[value]) for value in split.gap or ())
+        return bool(below[-1] != above[0])
+
+    return [split for split in LECTURES.candidates(site) if split.gap is None or differ(split)]
+
+
+def levels_if_few(most: int) -> Steps:
+    def splits(site: Site) -> list[Split]:
+        legal, found = LECTURES.candidates(site), []
+        for feature in dict.fromkeys(split.feature for split in legal):
+            present = site.layout.present(feature, site.rows)
+            as_numbers = [split for split in legal if split.feature == feature]
+            found += as_numbers if len(present) > most else [group(feature, [[v] for v in present])]
+        return found
+
+    return Steps(candidates=splits)
+
+
+def threshold_changes_side(end: int) -> Steps:
+    def route(site: Site, split: Split, route: Route) -> list[Route]:
+        if split.gap is None:
+            return [route]
+        left = site.layout.probes_up_to(split.feature, split.gap[end], inclusive=end == 1)
+        return [(left, ~left)]
+
+    return Steps(route=route)
 
 
 def between_equal_values(site: Site) -> list[Split]:
@@ -228,6 +298,28 @@ def shared_depth_counter(order: int) -> Steps:
         return [(depth - 1, *[left] * others)[::order] for left in range(depth - spent)]
 
     return Steps(depths=depths)
+
+
+def depth_not_counted(branch: int) -> Steps:
+    def depths(site: Site, split: Split, depth: int) -> list[tuple[int, ...]]:
+        left = [depth - 1] * len(split.branches)
+        left[branch] += len(left) > 1
+        return [tuple(left)]
+
+    return Steps(depths=depths)
+
+
+def pure_from(share: float) -> Steps:
+    return Steps(gives_up=lambda site: max(LECTURES.shares(site)) >= share)
+
+
+def no_answer_where(is_stuck: Callable[[Site], bool]) -> Steps:
+    def values(site: Site) -> list[Any]:
+        return (
+            [None] if not site.layout.is_pure(site.rows) and is_stuck(site) else leaf_values(site)
+        )
+
+    return Steps(leaf_values=values)
 
 
 def leaf(value: Callable[[list[Any]], Any]) -> Steps:

@@ -22,6 +22,9 @@ def score(seen: Result, rubric: Rubric) -> Result:
     result.max_score = round(sum(points.values()), 6)
     if result.error is None and all(clause.status == "skip" for clause in seen.clauses):
         result.error, result.obstacle = "Nothing was tested: no selected clause applies.", "no_tree"
+    for clause in clauses:
+        if clause.required and clause.mistake == "missing_package" and result.error is None:
+            result.error, result.obstacle = clause.message, clause.mistake
     if result.error is not None:
         result.verdict = "error"
     else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from treeproof.clauses import CLAUSES, FUNCTIONS_VARIANT
+from treeproof.clauses import CLAUSES
 from treeproof.contract import Backend
 from treeproof.errors import UsageError, unknown
 from treeproof.suite.request import Request
@@ -30,11 +30,8 @@ class Place(NamedTuple):
 
     def lacking(self, backend: Backend) -> str | None:
         """Why this cannot be tested on the backend, if so."""
-        words = [] if self.variant == FUNCTIONS_VARIANT else self.variant.split("-")
-        for need in (*words, *CLAUSES[self.clause].needs):
-            if not any(word in backend.supports for word in need.split("|")):
-                return f"It does not offer {need.replace('|', ' or ')}."
-        return None
+        need = CLAUSES[self.clause].lacks(self.variant, backend.supports)
+        return need and f"It does not offer {need}."
 
 
 def places(mark: pytest.Mark, backends: Iterable[str]) -> list[Place]:

@@ -10,7 +10,7 @@ from _pytest.runner import runtestprotocol
 from treeproof.clauses import CLAUSES
 from treeproof.contract import Backend
 from treeproof.exam.examination import Examination
-from treeproof.result import ClauseResult, Result
+from treeproof.result import ClauseResult, Result, Status
 from treeproof.rubric.model import Rubric
 from treeproof.spec_tests import cases
 from treeproof.suite.core import EXAMINATION, OUTCOME
@@ -82,7 +82,7 @@ def rerun(items: Sequence[pytest.Item], backend: Backend, request: Request) -> R
     for item in items:
         if (place := place_of(item)) and place.is_in(request):
             reason = place.lacking(backend)
-            status = "skip" if reason else "pass"
+            status: Status = "skip" if reason else "pass"
             found[place.clause, place.variant] = ClauseResult(
                 place.clause, place.variant, status, reason
             )
