@@ -53,8 +53,10 @@ def resolve(python: str | Path | None) -> str:
 
 def _program(path: str) -> str:
     """An environment's folder stands for its interpreter, as it does for pip."""
+    if not os.path.isdir(path):
+        return path
     folders = (os.path.join(path, part) for part in ("bin", "Scripts", ""))
-    return shutil.which("python", path=os.pathsep.join(folders)) or path
+    return shutil.which("python", path=os.pathsep.join(folders)) or os.path.join(path, "bin/python")
 
 
 def worker_command(python: str, role: str, settings: Any) -> list[str]:

@@ -95,7 +95,10 @@ class RemoteBackend(Backend):
         if "delegated" in reply:
             self._delegated(reply["delegated"])
         if "error" in reply:
-            raise Fault("crash", reply["error"], reply.get("where"))
+            lacking = reply.get("obstacle") == "missing_package"
+            raise Fault(
+                "missing_package" if lacking else "crash", reply["error"], reply.get("where")
+            )
         return reply
 
     def _exchange(self, request: Message, kind: str, rows: int) -> Message:

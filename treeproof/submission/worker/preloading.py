@@ -6,16 +6,19 @@ import gc
 import importlib
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import NoReturn
 
 PACKAGES = {
-    "numpy": ("numpy", "numpy.random"),
+    "numpy": ("numpy", "numpy.ma", "numpy.random", "dataclasses", "encodings.utf_8_sig"),
     "pandas": ("pandas",),
+    "scipy.stats": ("scipy.stats",),
     "sklearn": ("sklearn.datasets", "sklearn.metrics", "sklearn.model_selection", "sklearn.tree"),
 }
+"""What a child may ask for, and what is then loaded. NumPy's list is loaded at the start."""
 STATUSES = {package: 101 + number for number, package in enumerate(PACKAGES)}
 
 
@@ -45,8 +48,10 @@ class Preloader(Loader):
     def stop_listening(self) -> None:
         self._waiting.clear()
 
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name) if name in self._waiting else None
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in self._waiting else None
         if spec and spec.origin:
             spec.loader = self  # Asking whether a package is there must not load it.
         return spec
