@@ -71,8 +71,17 @@ variants = ["numeric-classification"]
 limits = {cpu_seconds = 0.25, memory_mb = 100}
 points = {"leaf.majority" = 1, "split.best" = 2, "stop.exhausted" = 1, "stop.depth" = 1}
 """
+ADAPTER = """
+def fit(X, y):
+    tree = student.DecisionTree()
+    tree.fit(X, y)
+    return tree
+
+def predict(tree, X):
+    return tree.predict(X)
+"""
 HANG = "while True: pass"
-HANG_ON_IDENTICAL_ROWS = "while len(set(y)) > 1 and (X == X[0]).all(): pass"
+HANG_AT_DEPTH_0 = "while self.max_depth == 0: pass"
 
 
 def correct_after(lines):

@@ -14,7 +14,7 @@ from treeproof.limits import Limits
 from treeproof.submission import opening
 from treeproof.submission.opening import open_submission
 
-QUICK = Limits(cpu_seconds=0.3)
+QUICK = Limits(cpu_seconds=0.2)
 
 
 @pytest.fixture(autouse=True, params=[pytest.param("fork", marks=linux), "spawn"])
@@ -33,6 +33,7 @@ def start_method(request, monkeypatch):
         ("import ctypes; ctypes.string_at(0)", "died", "Segmentation fault"),
         ("sys.exit(0)", "crash", "exit"),
         ("1 / 0", "crash", "ZeroDivisionError"),
+        ("import absent_package", "missing_package", "absent_package"),
     ],
 )
 def test_a_fault_costs_one_case(tmp_path, lines, kind, words):

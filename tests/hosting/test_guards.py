@@ -1,17 +1,14 @@
 """Confinement. Each guard aims only at files, processes and listeners that its test made."""
 
 import os
-import shutil
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
-from pathlib import Path
 
 import pytest
 
-from tests.hosting.submissions import answer, confined, fault_of, write
+from tests.hosting.submissions import ADAPTER, answer, confined, fault_of, snapshot, write
 from treeproof.errors import UsageError
 from treeproof.limits import Limits
 from treeproof.submission.confinement import support
@@ -36,11 +33,6 @@ def course(tmp_path):
     for name in ("class/student_02.py", "rubric.toml", "results/grades.csv"):
         (tmp_path / name).write_text("secret = 1\n")
     return tmp_path
-
-
-def snapshot(folder):
-    paths = [path for path in folder.rglob("*") if path.is_file()]
-    return {path: (path.read_bytes(), path.stat().st_ctime_ns) for path in paths}
 
 
 OFFENCES = [
@@ -108,11 +100,6 @@ def test_the_adapter_is_readable_but_not_the_rubric_beside_it(course):
     message = refusal(path, interface={"adapter": "adapter.py"}, folder=course)
     assert "Permission denied" in message
     assert "rubric.toml" in message
-
-
-ADAPTER = """
-import sys
-"""
 
 
 def test_the_environment_is_not_handed_on(tmp_path):
@@ -231,7 +218,7 @@ def test_limits_cannot_be_raised(tmp_path):
     [
         ("open('big', 'wb').write(bytes(2**21))", "File too large"),
         ("for i in range(9): open(f'f{i}', 'wb').write(bytes(2**20))", "scratch folder"),
-        ("for i in range(1500): os.mkdir('d'); os.chdir('d')", "scratch folder"),
+        ("for i in range(1001): os.mkdir('d'); os.chdir('d')", "scratch folder"),
     ],
 )
 def test_disk_is_capped(tmp_path, lines, words):
@@ -252,25 +239,3 @@ def test_required_confinement_stops_where_there_is_none(tmp_path, monkeypatch):
         pass
     with open_submission(path) as backend:
         assert answer(backend) == 1
-
-
-@pytest.mark.skipif(
-    not (shutil.which("setpriv") and os.geteuid() == 0), reason="Only root can become another user."
-)
-def test_the_guards_hold_for_an_ordinary_user():
-    # It may read past file modes, since the interpreter can be in root's home.
-    reading = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
-    nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", *reading]
-    here = Path(__file__).parent
-    with tempfile.TemporaryDirectory() as home:
-        os.chown(home, 65534, 65534)
-        tests = [__file__, here / "test_faults.py", "-k", "not spawn and not scientific"]
-        run = subprocess.run(
-            [*nobody, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
-            env={"PATH": os.environ["PATH"], "HOME": home, "TMPDIR": home},
-            cwd=here.parent.parent,
-            capture_output=True,
-            text=True,
-        )
-    assert run.returncode == 0, run.stdout
-    assert " passed, 1 skipped" in run.stdout

@@ -11,6 +11,7 @@ import pytest
 
 from tests.hosting.submissions import PLAIN, answer, confined, fault_of, linux, write
 from treeproof.errors import UsageError
+from treeproof.submission import interpreter
 from treeproof.submission.opening import open_submission
 
 
@@ -27,6 +28,17 @@ def test_another_python_needs_no_treeproof_and_gives_away_no_course_file(tmp_pat
     path = write(tmp_path / "class", lines)
     with open_submission(path, python=tmp_path, grading=True) as backend:
         assert "PermissionError" in fault_of(backend).message
+
+
+def test_the_oldest_python_runs_the_worker(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYENV_VERSION", "3.8")
+    try:
+        python = interpreter.resolve("python3.8")
+    except UsageError:
+        pytest.skip("Python 3.8 is not installed.")
+    path = write(tmp_path, "self.answer = sys.version_info.minor")
+    with open_submission(path, python=python, interface={"data": "lists"}) as backend:
+        assert answer(backend) == 8
 
 
 @linux
