@@ -67,9 +67,10 @@ def test_each_mistake_costs_its_own_clause(out, student, clauses):
     assert rows(out)[student]["verdict"] == ("fail" if clauses else "pass")
 
 
-def test_the_manuals_adjustment_is_made(out):
+def test_the_manuals_overrides_are_followed(out):
     row = rows(out)["student-01"]
     assert (row["score"], row["max_score"], row["reason"]) == ("4", "6", "Two days late.")
+    assert "--interface class=EntropyTree --seed 11" in result(out, "student-02")["replay"]
 
 
 @pytest.mark.parametrize("student", ["to-sklearn", "to-us"])

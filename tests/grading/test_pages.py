@@ -1,15 +1,17 @@
 import itertools
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.grading.browser import chromium_page
-from tests.grading.results import RUBRIC, example, failing, grade_of, seen
+from tests.grading.results import POINTS, RUBRIC, example, failing, grade_of, seen
 from treeproof.grading.folder import open_folder
 from treeproof.grading.outputs import write_outputs
 from treeproof.reports.class_page import MOST_BARS, common_mistakes, distribution
 from treeproof.reports.drawing import draw
+from treeproof.reports.findings import findings
 from treeproof.result import Result, TreeNode
 
 MARKUP = "</pre></svg><img src=x onerror=document.title=1><b id=bold>"
@@ -116,7 +118,14 @@ def test_a_student_to_review_is_shown_no_zero(graded):
 
 def test_an_unexplained_bug_counts_once_under_its_most_basic_clause():
     row = grade_of("s1", seen(failing("split.best"), failing("leaf.majority"))).row
-    assert [mistake.finding.shown.id for mistake in common_mistakes([row])] == ["leaf.majority"]
+    assert [mistake.headline for mistake in common_mistakes([row])] == [
+        "It fails leaf.majority, and no known mistake explains why."
+    ]
+
+
+def test_one_hang_is_one_finding_however_many_clauses_it_costs():
+    hangs = [replace(failing(id, message="It hung."), status="error") for id in POINTS]
+    assert [finding.lost for finding in findings(grade_of("s1", seen(*hangs)).result)] == [12]
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

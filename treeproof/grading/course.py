@@ -73,6 +73,7 @@ def grade_class(order: Order, progress: Progress) -> Outcome:
         said = [
             *remarks.on_download(roster, withdraw_outputs(folder, list(marking.students))),
             *remarks.on_points(order.rubric, grades),
+            *remarks.on_interfaces(grades),
             *remarks.on_gradebook(filled),
         ]
         if not filled and (folder.path / GRADEBOOK).exists():
@@ -96,7 +97,7 @@ def _instructors_files(order: Order) -> list[Path]:
 def _test(marking: Marking, order: Order, progress: Progress) -> int:
     bar = progress.add_task("Grading", total=len(marking.students))
     jobs = list(filter(None, map(marking.prepare, marking.students.values())))
-    progress.advance(bar, len(marking.students) - len(jobs))
+    progress.reset(bar, completed=len(marking.students) - len(jobs))
     if not jobs:
         return 0
 

@@ -10,7 +10,15 @@ from treeproof.result import Result
 from treeproof.rubric.model import Rubric
 from treeproof.rubric.scoring import score
 
-TO_REVIEW = ("missing_package", "interrupted", "no_code", "too_large", "unreadable", "unsafe")
+TO_REVIEW = (
+    "missing_package",
+    "ambiguous",
+    "interrupted",
+    "no_code",
+    "too_large",
+    "unreadable",
+    "unsafe",
+)
 """Obstacles that say nothing of the student's tree, so that no zero is uploaded for them."""
 
 

@@ -101,9 +101,11 @@ class Marking:
         """The replay is the student's: run where their files are, beside the course's rubric."""
         target = f"./{job.file}" if job.file.startswith("-") else job.file or "."
         rubric = ["--rubric", Path(self._rubric.name).name] if self._rubric.name else []
-        replay = shlex.join(["treeproof", "check", target, *rubric, "--seed", str(seen.seed)])
-        notes = seen.notes
-        if own := self._overrides.get(job.key, Override()).interface:
-            changed = ", ".join(own)
-            notes = [*notes, f"Graded with interface settings that a replay lacks: {changed}."]
+        words, notes = ["treeproof", "check", target, *rubric], seen.notes
+        for key, value in self._overrides.get(job.key, Override()).interface.items():
+            if isinstance(value, str) and key != "adapter":
+                words += ["--interface", f"{key}={value}"]
+            else:
+                notes = [*notes, f"Graded with the instructor's own {key}, which a replay lacks."]
+        replay = shlex.join([*words, "--seed", str(seen.seed)])
         return replace(seen, target=job.key, replay=replay, notes=notes)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from treeproof.grading.filling import Filled
 from treeproof.grading.grade import Grade
+from treeproof.grading.overrides import OVERRIDES
 from treeproof.grading.roster import Roster
 from treeproof.reports.figures import counted, points_text, required_parts
 from treeproof.rubric.model import Rubric
@@ -35,6 +36,11 @@ def on_points(rubric: Rubric, grades: Sequence[Grade]) -> Iterator[str]:
         "No rubric sets the points, so the class gets a point for each required clause that most"
         f" submissions offered in the first run: {chosen}."
     )
+
+
+def on_interfaces(grades: Sequence[Grade]) -> Iterator[str]:
+    if any("--interface" in (grade.result.error or "") for grade in grades):
+        yield f"Where a row asks for --interface, set those keys for that student in {OVERRIDES}."
 
 
 def on_gradebook(filled: Filled | None) -> Iterator[str]:

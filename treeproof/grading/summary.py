@@ -1,5 +1,6 @@
 """What `treeproof grade` shows in the terminal."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
@@ -14,6 +15,7 @@ from treeproof.reports.figures import counted, points_text
 from treeproof.wording import printable
 
 MOST_MISTAKES = 5
+LONGEST_HEADLINE = 200
 
 
 def progress_bar() -> Progress:
@@ -40,7 +42,8 @@ def _lines(order: Order, outcome: Outcome) -> Iterator[tuple[str, str]]:
         "bold",
     )
     for mistake in common_mistakes([grade.row for grade in grades])[:MOST_MISTAKES]:
-        yield f"  {counted(len(mistake.students), 'student')}: {mistake.finding.headline}", ""
+        headline = textwrap.shorten(mistake.headline, LONGEST_HEADLINE, placeholder=" …")
+        yield f"  {counted(len(mistake.students), 'student')}: {headline}", ""
     for grade in grades:
         if remarks := list(filter(None, [grade.result.error, *grade.student.notes])):
             review = " (to review)" if grade.needs_review else ""

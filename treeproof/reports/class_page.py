@@ -4,7 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from treeproof.reports.figures import points_text, required_parts
 from treeproof.reports.finding_pages import render_findings
@@ -28,7 +28,19 @@ class Mistake:
     finding: Finding
     """The student's with the smallest counterexample."""
     shown_by: StudentRow
-    students: list[StudentRow] = field(default_factory=list)
+    students: list[StudentRow]
+
+    @property
+    def is_unexplained(self) -> bool:
+        shown = self.finding.shown
+        return bool(not shown.diagnosis and shown.counterexample and shown.counterexample.legal)
+
+    @property
+    def headline(self) -> str:
+        """One student's wrong prediction would say nothing of the others'."""
+        if self.is_unexplained:
+            return f"It fails {self.finding.shown.id}, and no known mistake explains why."
+        return self.finding.headline
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def findings(result: Result) -> list[Finding]:
 
 def _symptom(clause: ClauseResult) -> str:
     """One crash, or one missing part, often costs many clauses."""
-    if clause.where or not clause.counterexample:
+    if clause.where or clause.status == "error" or not clause.counterexample:
         return f"{clause.status}: {clause.where or clause.message}"
     return f"{clause.status}: {clause.id}"
 
