@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from ..running.layout import Layout
@@ -20,7 +20,6 @@ OTHER_FORMS = {
         "X": ["X.to_numpy()"],
     },
 }
-Choice = Sequence[str]
 
 
 def parameters_of(function: Any, is_method: bool = False) -> list[Parameter]:
@@ -45,20 +44,20 @@ def parameters_of(function: Any, is_method: bool = False) -> list[Parameter]:
     return list(found.values())
 
 
-def combinations(alternatives: list[list[str]]) -> list[Choice]:
+def combinations(alternatives: list[list[str]]) -> list[list[str]]:
     """One alternative for each parameter, ordered by how far they stray from the first."""
     ranks = itertools.product(*(range(len(one)) for one in alternatives))
     ordered = sorted(itertools.islice(ranks, MOST_COMBINATIONS), key=sum)
     return [[one[rank] for one, rank in zip(alternatives, choice)] for choice in ordered]
 
 
-def gives_the_table(choice: Choice) -> bool:
+def gives_the_table(choice: list[str]) -> bool:
     return (
         "X" not in choice and "y" not in choice if "data" in choice else {"X", "y"} <= set(choice)
     )
 
 
-def training_forms(choice: Choice, layout: Layout) -> Iterator[Choice]:
+def training_forms(choice: list[str], layout: Layout) -> Iterator[list[str]]:
     yield choice
     if "y" in choice:
         for form in OTHER_FORMS.get(layout.data, {}).get("y", []):
@@ -66,8 +65,8 @@ def training_forms(choice: Choice, layout: Layout) -> Iterator[Choice]:
 
 
 def predicting_forms(
-    choice: Choice, name: str, receiver: Parameter, layout: Layout
-) -> list[Choice]:
+    choice: list[str], name: str, receiver: Parameter, layout: Layout
+) -> list[list[str]]:
     """`X` as a table or row by row, each in the forms that this layout has."""
     other = OTHER_FORMS.get(layout.data, {})
     tables, rows = ["X", "data", *other.get("X", [])], ["row", *other.get("row", [])]
@@ -76,7 +75,7 @@ def predicting_forms(
     return [_with(choice, "X", form) for form in forms]
 
 
-def call(callee: str, parameters: list[Parameter], choice: Choice, extra: str = "") -> str:
+def call(callee: str, parameters: list[Parameter], choice: list[str], extra: str = "") -> str:
     """Tables go by position where they can, and settings by name."""
     arguments, by_position = [], True
     for parameter, code in zip(parameters, choice):
@@ -87,5 +86,5 @@ def call(callee: str, parameters: list[Parameter], choice: Choice, extra: str = 
     return f"{callee}({', '.join(filter(None, [*arguments, extra]))})"
 
 
-def _with(choice: Choice, old: str, new: str) -> Choice:
+def _with(choice: list[str], old: str, new: str) -> list[str]:
     return [new if code == old else code for code in choice]

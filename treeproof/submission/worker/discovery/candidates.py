@@ -145,8 +145,8 @@ class Definitions:
             return False
         if isinstance(node, ast.ClassDef):
             methods = self._methods(node)
-            is_named = TREES.search(name) and not words & NOT_THE_WORK
-            return bool(_fitting(methods) or (is_named and _predicting(methods)))
+            is_a_tree = TREES.search(name) and not words & NOT_THE_WORK
+            return bool(_fitting(methods) or (is_a_tree and _predicting(methods)))
         if words & {*NOT_THE_WORK, *PREDICTING, "test", "evaluate", "traverse"}:
             return False
         is_named = words & {*FITTING, *FITTING_TOO} or TREES.search(name)

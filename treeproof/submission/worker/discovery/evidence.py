@@ -67,15 +67,17 @@ class Evidence:
 
     @property
     def regresses(self) -> bool:
-        return bool(
-            self.words & REGRESSING and (self.words & AVERAGING or not self.words & CLASSIFYING)
-        )
+        return bool(self.words & REGRESSING and (self.averages or not self.words & CLASSIFYING))
+
+    @property
+    def averages(self) -> bool:
+        return bool(self.words & AVERAGING)
 
     @property
     def possible_tasks(self) -> list[str]:
         if not self.words & CLASSIFYING:
             return ["regression"] * self.regresses
-        may_regress = self.regresses or bool(self.words & SPREADS and self.words & AVERAGING)
+        may_regress = self.regresses or bool(self.words & SPREADS and self.averages)
         return ["classification", *["regression"] * may_regress]
 
     @cached_property
@@ -111,21 +113,22 @@ class Evidence:
 
     @property
     def uses_frames(self) -> bool:
-        return bool(self.names & FRAMES)
+        return bool(self.attributes & FRAMES)
 
     @property
     def uses_numpy(self) -> bool:
-        return bool(self.names & {"np", "numpy", "shape"})
+        keys = (node.slice for node in self.nodes if isinstance(node, ast.Subscript))
+        by_column = any(type(key).__name__ in ("Tuple", "ExtSlice") for key in keys)
+        return by_column or bool(self.names & {"np", "numpy", "shape"})
 
     @property
     def uses_category_type(self) -> bool:
-        return "category" in self.texts or bool(self.names & CATEGORY_TYPE)
+        return "category" in self.texts or bool(self.attributes & CATEGORY_TYPE)
 
     @cached_property
     def options(self) -> list[str]:
         """The texts that the code chooses between: those it compares with, or looks up by."""
-        tests = [node for node in self.nodes if isinstance(node, ast.Compare)]
-        tests += [node for node in self.nodes if type(node).__name__ == "MatchValue"]
+        tests = [node for node in self.nodes if type(node).__name__ in ("Compare", "MatchValue")]
         functions = {node.name for node in self.nodes if isinstance(node, ast.FunctionDef)}
         tables = [node for node in self.nodes if isinstance(node, ast.Dict)]
         pairs = [pair for table in tables for pair in zip(table.keys, table.values)]
@@ -134,13 +137,16 @@ class Evidence:
         return [*sorted(texts_in(compared)), *sorted(texts_in(keys))]
 
     def compared_with(self, name: str) -> list[str]:
-        tests = [node for node in self.nodes if isinstance(node, ast.Compare)]
-        about = [
-            test
-            for test in tests
-            if name in {one.lstrip("_") for one in names_in(walk([test.left]))}
+        return sorted(text for text, names in self._compared_texts if name in names)
+
+    @cached_property
+    def _compared_texts(self) -> list[tuple[str, set[str]]]:
+        return [
+            (text, {name.lstrip("_") for name in names_in(walk([test.left]))})
+            for test in self.nodes
+            if isinstance(test, ast.Compare)
+            for text in texts_in(_operands(test))
         ]
-        return sorted(texts_in(part for test in about for part in _operands(test)))
 
     def is_searched(self, name: str) -> bool:
         """Whether the code asks if something is `in` it."""
@@ -149,11 +155,11 @@ class Evidence:
 
     def is_a_switch(self, name: str) -> bool:
         """Whether it is true or false as a whole, going by the student's own calls or types."""
-        typed = (node for node in self.nodes if getattr(node, "annotation", None))
+        typed = (node for node in self.nodes if isinstance(node, (ast.arg, ast.AnnAssign)))
         flags = {
             last_name(getattr(node, "target", node)) or getattr(node, "arg", "")
             for node in typed
-            if last_name(node.annotation) == "bool"
+            if node.annotation and last_name(node.annotation) == "bool"
         }
         return name in flags or isinstance(self.passed.get(name), bool)
 

@@ -148,12 +148,12 @@ class Found(Subject):
                 return calls.parameters_of(getattr(kind, name), takes_self)
         return []
 
-    def _construct(self, choice: calls.Choice) -> str:
+    def _construct(self, choice: list[str]) -> str:
         return calls.call(self.name, self._parameters, choice, self.interface.get("arguments", ""))
 
     def _choices(
         self, first: list[Parameter], second: list[Parameter], task: str
-    ) -> list[calls.Choice]:
+    ) -> list[list[str]]:
         every = [*first, *second]
         given = ast.parse(f"call({self.interface.get('arguments', '')})").body[0]
         fixed = {node.arg for node in ast.walk(given) if isinstance(node, ast.keyword)}
@@ -170,7 +170,7 @@ class Found(Subject):
         choices = [one for one in calls.combinations(alternatives) if calls.gives_the_table(one)]
         return choices[:MOST_CHOICES]
 
-    def _forms(self, choices: list[calls.Choice], layout: Layout) -> list[calls.Choice]:
+    def _forms(self, choices: list[list[str]], layout: Layout) -> list[list[str]]:
         if self._is_prescribed:
             return choices[:1]
         return [form for choice in choices for form in calls.training_forms(choice, layout)]

@@ -262,6 +262,8 @@ def predicting_input(parameter: Parameter, is_method: bool) -> list[str]:
     if not parameter.required:
         is_input = parameter.default is None and (words & {"x", *TABLE, *ONE_ROW})
         return ["X", OMIT] if is_input else [OMIT]
+    if words & {"default", "dominant", "majority", "fallback"}:
+        return ["None"]
     if words & LABEL:
         return ["target", "None"]
     if words & {*FEATURES, "labels", "names", "header", "headers"}:

@@ -6,7 +6,6 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
 
 from ..loading.obstacles import behind
 from ..running.layout import DATA, Layout
@@ -38,6 +37,9 @@ class Search:
         self.task = task
         self.trials: list[Trial] = []
         self._effort: Counter[str] = Counter()
+        evidence = subject.evidence
+        likely = ["frames"] * evidence.uses_frames + ["arrays"] * evidence.uses_numpy
+        self._likely = likely or ["lists", "dicts", "arrays"]
         self._started = time.process_time()
 
     def run(self) -> Trial | None:
@@ -60,10 +62,14 @@ class Search:
             trial.error or evidence.has_thresholds
         )
 
-    def _is_worth_trying(self, kind: str) -> bool:
-        """Faulty thresholds must not pass as a tree for categories."""
+    def _is_worth_trying(self, layout: Layout, kind: str) -> bool:
+        answered = [trial for trial in self.trials if trial.outcome >= Outcome.LOOKS_UP]
+        working = [trial.recipe.layout.data for trial in answered]
+        if working and layout.data not in (*working, *self._likely):
+            return False
+        # Faulty thresholds must not pass as a tree for categories.
         is_numeric = self.subject.evidence.has_thresholds and any(
-            trial.kind == "numeric" and trial.outcome == Outcome.WRONG for trial in self.trials
+            trial.kind == "numeric" and trial.outcome == Outcome.WRONG for trial in answered
         )
         return self._effort[kind] < EFFORT_A_KIND and (kind == "numeric" or not is_numeric)
 
@@ -80,7 +86,12 @@ class Search:
             tried.append(trial := trials.examine(fitted, predict, fit, kind))
             if trial.outcome in (Outcome.RIGHT, Outcome.LOOKS_UP) or trial.hung:
                 break
-        return max(tried, key=lambda trial: (trial.outcome, trial.hung))
+        best = max(tried, key=lambda trial: (trial.outcome, trial.hung))
+        if best.outcome == Outcome.NO_ANSWER and "max_depth" in recipe.params and not best.hung:
+            # If a stump works, then the call is right and the crash is the student's.
+            stump = trials.attempt(self.subject.program, best.recipe, self.task, kind, depth=1)
+            return stump if stump.outcome == Outcome.RIGHT else best
+        return best
 
     def _is_over(self) -> bool:
         return (
@@ -93,10 +104,10 @@ class Search:
         criteria = self.subject.criteria(self.task)
         tried: set[object] = set()
         for layout, kind in self._layouts():
-            queue = [layout] if self._is_worth_trying(kind) else []
+            queue = [layout] if self._is_worth_trying(layout, kind) else []
             for one in queue:
                 for build, fit in self.subject.trainings(one, self.task):
-                    if self._is_worth_trying(kind) and self._is_new(
+                    if self._is_worth_trying(layout, kind) and self._is_new(
                         one, kind, f"{build}\n{fit}", tried
                     ):
                         yield Recipe(one, build, fit, "", criteria), kind
@@ -114,27 +125,25 @@ class Search:
 
     def _layouts(self) -> list[tuple[Layout, str]]:
         """Every combination, those that stray least from the evidence first."""
-        interface, evidence = self.subject.interface, self.subject.evidence
-        likely = ["frames"] * evidence.uses_frames + ["arrays"] * evidence.uses_numpy
-        likely += ["lists", "dicts"] * (not likely)
-        data = [interface["data"]] if "data" in interface else list(dict.fromkeys([*likely, *DATA]))
+        subject, interface = self.subject, self.subject.interface
+        data = [interface["data"]] if "data" in interface else [*self._likely, *DATA]
         names = [interface["column_names"]] if "column_names" in interface else ["text", "numbers"]
-        labels = label_choices(self.subject, self.task)
         kinds = [
             (kind, levels)
-            for kind in kinds_to_try(self.subject)
-            for levels in level_choices(self.subject, kind)[: 1 if kind == "numeric" else None]
+            for kind in interface.get("features", ("numeric", "categorical", "binary"))
+            for levels in level_choices(subject, kind)[: 1 if kind == "numeric" else None]
         ]
-        options = [list(enumerate(one)) for one in (data, kinds, labels, names)]
-        # The narrowest kind comes last, since a tree for any other kind would fit it too.
-        ranked = sorted(
-            product(*options), key=lambda p: (p[1][1][0] == "binary", sum(n for n, _ in p))
-        )
-        target = interface.get("target", "label")
-        return [
-            (Layout(form, naming, levels, spelt, target), kind)
-            for (_, form), (_, (kind, levels)), (_, spelt), (_, naming) in ranked
-        ]
+        labels, target = _label_choices(subject, self.task), interface.get("target", "label")
+        # A tree for numbers or levels fits 0 and 1 too, and one with thresholds fits their codes.
+        stage = {"numeric": -subject.evidence.has_thresholds, "binary": 1}
+        ranks = {
+            (Layout(form, naming, levels, spelt, target), kind): (stage.get(kind, 0), a + b + c + d)
+            for a, form in enumerate(dict.fromkeys(data))
+            for b, (kind, levels) in enumerate(kinds)
+            for c, spelt in enumerate(labels)
+            for d, naming in enumerate(names)
+        }
+        return sorted(ranks, key=ranks.__getitem__)
 
     def _with_its_target(self, layout: Layout) -> list[Layout]:
         """Code often has its own data set's label column written into it."""
@@ -149,12 +158,6 @@ class Search:
         return [layout._replace(target=name)] if name in known else []
 
 
-def kinds_to_try(subject: Subject) -> list[str]:
-    if "features" in subject.interface:
-        return list(subject.interface["features"])[:2]
-    return ["numeric", "categorical", "binary"]
-
-
 def level_choices(subject: Subject, kind: str) -> list[str]:
     if "levels" in subject.interface:
         return [subject.interface["levels"]]
@@ -163,7 +166,7 @@ def level_choices(subject: Subject, kind: str) -> list[str]:
     return ["category"] * subject.evidence.uses_category_type + ["text", "codes"]
 
 
-def label_choices(subject: Subject, task: str) -> list[str | tuple[object, ...]]:
+def _label_choices(subject: Subject, task: str) -> list[str | tuple[object, ...]]:
     given = subject.interface.get("labels")
     if task != "classification" or given:
         return [tuple(given) if given else "numbers"]

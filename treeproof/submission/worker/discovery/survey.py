@@ -51,8 +51,10 @@ class Skill(NamedTuple):
 
 
 def skills(subject: Subject) -> list[Skill]:
-    found = []
+    found: list[Skill] = []
     for task in _tasks(subject):
+        if found and _is_guessed(subject) and not subject.evidence.averages:
+            break
         trial = Search(subject, task).run()
         if trial and _does(subject, trial, task):
             found.append(_surveyed(subject, task, trial))
@@ -68,9 +70,14 @@ def _tasks(subject: Subject) -> list[str]:
     return subject.evidence.possible_tasks or list(TASKS)
 
 
+def _is_guessed(subject: Subject) -> bool:
+    is_known = "tasks" in subject.interface or subject.is_told_the_task
+    return not is_known and len(_tasks(subject)) > 1
+
+
 def _does(subject: Subject, trial: Trial, task: str) -> bool:
     """Where only the words in the code speak for a task, its behaviour has to agree."""
-    if len(_tasks(subject)) == 1 or "tasks" in subject.interface or subject.is_told_the_task:
+    if not _is_guessed(subject):
         return True
     averages = trial.outcome >= Outcome.NONSENSE and trials.averages(subject.program, trial, task)
     if task == "classification":

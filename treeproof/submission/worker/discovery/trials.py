@@ -43,7 +43,7 @@ class Trial(NamedTuple):
         return isinstance(self.error, TooSlow)
 
 
-def table(task: str, kind: str) -> dict[str, Any]:
+def table(task: str, kind: str, depth: int = 0) -> dict[str, Any]:
     """A request to fit, in which the second column alone decides, and the first is noise."""
     flags, width = KINDS[kind], 2 if kind == "binary" else 3
     X, y = [], []
@@ -58,7 +58,7 @@ def table(task: str, kind: str) -> dict[str, Any]:
         "y": y,
         "task": task,
         "categorical": list(flags),
-        "params": {"max_depth": 2 + flags[1]},
+        "params": {"max_depth": depth or 2 + flags[1]},
     }
 
 
@@ -99,8 +99,8 @@ def examine(fitted: Fitted, predict: str, fit: dict[str, Any], kind: str) -> Tri
     return Trial(recipe, kind, Outcome.RIGHT)
 
 
-def attempt(program: Program, recipe: Recipe, task: str, kind: str) -> Trial:
-    fit = table(task, kind)
+def attempt(program: Program, recipe: Recipe, task: str, kind: str, depth: int = 0) -> Trial:
+    fit = table(task, kind, depth)
     fitted = train(program, recipe, fit)
     if isinstance(fitted, BaseException):
         return Trial(recipe, kind, Outcome.NO_FIT, fitted)
@@ -109,9 +109,8 @@ def attempt(program: Program, recipe: Recipe, task: str, kind: str) -> Trial:
 
 def averages(program: Program, trial: Trial, task: str) -> bool | None:
     """Whether a leaf with two different targets gives a number between them. None if unclear."""
-    fit = table(task, trial.kind)
+    fit = table(task, trial.kind, depth=1)
     if "max_depth" in trial.recipe.params:
-        fit["params"] = {"max_depth": 1}
         fit["y"][0] = fit["y"][1]
     else:
         fit["X"].append(fit["X"][0])

@@ -8,7 +8,7 @@ import re
 import textwrap
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .obstacles import Obstacle, describe, python_version
 from .statements import Statement, statements_of
@@ -85,7 +85,7 @@ class Source:
         lines = self.cells[label].split("\n")
         return lines[number - 1].strip() if 0 < number <= len(lines) else ""
 
-    def _notebook_cells(self, notebook: dict[str, list[dict[str, list[str]]]]) -> dict[str, str]:
+    def _notebook_cells(self, notebook: dict[str, Any]) -> dict[str, str]:
         sheets = notebook.get("worksheets", [notebook])
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
         return {

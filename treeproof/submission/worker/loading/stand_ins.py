@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 DRAWING = {
@@ -41,7 +41,7 @@ class Nothing:
 class Progress(Nothing):
     """A bar that hands on the items that it was given."""
 
-    def __init__(self, items: Any = ()) -> None:
+    def __init__(self, items: Iterable[Any] = ()) -> None:
         self._items = items
 
     def __call__(self, iterable: Any = (), *arguments: Any, **keywords: Any) -> Any:

@@ -8,6 +8,7 @@ import copy
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from types import CodeType
+from typing import cast
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -29,7 +30,8 @@ class Statement:
     def code(self) -> CodeType:
         # Annotations stay unevaluated: many name what is absent, or need a newer Python.
         flags = __future__.annotations.compiler_flag
-        return compile(ast.Module([self.node], []), self.label, "exec", flags, dont_inherit=True)
+        module = ast.Module([self.node], [])
+        return cast(CodeType, compile(module, self.label, "exec", flags, dont_inherit=True))
 
     @cached_property
     def binds(self) -> set[str]:

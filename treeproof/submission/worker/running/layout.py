@@ -57,7 +57,7 @@ class Layout(NamedTuple):
         flags = fit["categorical"]
         names = self.features(len(flags))
         rows = self._rows(X, flags)
-        values = {"rows": rows, "labels": labels, "names": names, "index": index}
+        values: dict[str, Any] = {"rows": rows, "labels": labels, "names": names, "index": index}
         if self.data == "frames":
             known = [*self._rows(fit["X"], flags), *rows] if any(flags) else []
             values["levels"] = {
