@@ -23,24 +23,13 @@ class StudentRow:
     notes: Sequence[str] = ()
 
 
-@dataclass
+@dataclass(frozen=True)
 class Mistake:
+    headline: str
     finding: Finding
     """The student's with the smallest counterexample."""
     shown_by: StudentRow
     students: list[StudentRow]
-
-    @property
-    def is_unexplained(self) -> bool:
-        shown = self.finding.shown
-        return bool(not shown.diagnosis and shown.counterexample and shown.counterexample.legal)
-
-    @property
-    def headline(self) -> str:
-        """One student's wrong prediction would say nothing of the others'."""
-        if self.is_unexplained:
-            return f"It fails {self.finding.shown.id}, and no known mistake explains why."
-        return self.finding.headline
 
 
 @dataclass(frozen=True)
@@ -84,19 +73,32 @@ def class_page(title: str, rows: Sequence[StudentRow], remarks: Sequence[str]) -
 
 
 def common_mistakes(rows: Sequence[StudentRow]) -> list[Mistake]:
-    """Named mistakes by how many made them. What has no name counts once, by its first clause."""
-    groups: dict[str, list[tuple[Finding, StudentRow]]] = defaultdict(list)
+    groups: dict[str, dict[str, tuple[Finding, StudentRow]]] = defaultdict(dict)
     for row in rows:
-        found = [finding for finding in findings(row.result) if finding.required]
-        unexplained = [finding for finding in found if finding.mistake is None]
-        for finding in found:
-            if finding.mistake or finding is unexplained[0]:
-                groups[finding.key].append((finding, row))
-    mistakes = [
-        Mistake(*min(group, key=lambda pair: clearest(pair[0].shown)), [row for _, row in group])
-        for group in groups.values()
-    ]
+        for finding in _telling(row.result):
+            groups[finding.mistake or _headline(finding)][row.key] = finding, row
+    mistakes = []
+    for group in groups.values():
+        finding, row = min(group.values(), key=lambda pair: clearest(pair[0].shown))
+        mistakes.append(Mistake(_headline(finding), finding, row, [r for _, r in group.values()]))
     return sorted(mistakes, key=lambda one: (-len(one.students), one.finding.mistake is None))
+
+
+def _telling(result: Result) -> list[Finding]:
+    """Each named mistake, and only the most basic crash, wrong answer and missing part."""
+    firsts: dict[object, Finding] = {}
+    for finding in findings(result):
+        if finding.required:
+            kind = finding.mistake or (finding.shown.status, finding.is_unexplained)
+            firsts.setdefault(kind, finding)
+    return list(firsts.values())
+
+
+def _headline(finding: Finding) -> str:
+    """One student's wrong prediction would say nothing of the others'."""
+    if finding.is_unexplained:
+        return f"It fails {finding.shown.id}, and no known mistake explains why."
+    return finding.headline
 
 
 def distribution(scores: Sequence[float], max_score: float) -> list[Bar]:

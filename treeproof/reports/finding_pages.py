@@ -14,6 +14,7 @@ def render_findings(template: str, **values: Any) -> str:
         template,
         **values,
         rules=CLAUSES,
+        marks={"pass": "✓", "fail": "✗", "error": "!"},
         drawing=drawing,
         points=points_text,
         counted=counted,

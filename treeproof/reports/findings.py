@@ -9,8 +9,6 @@ from treeproof.result import ClauseResult, Result
 
 @dataclass(frozen=True)
 class Finding:
-    key: str
-    """The same for every student who has this finding."""
     clauses: list[ClauseResult]
 
     @property
@@ -24,6 +22,12 @@ class Finding:
     @property
     def mistake(self) -> str | None:
         return self.clauses[0].mistake
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether it is a wrong prediction for which no known mistake accounts."""
+        example = self.shown.counterexample
+        return bool(example and example.legal and not self.shown.diagnosis)
 
     @property
     def required(self) -> bool:
@@ -47,7 +51,7 @@ def findings(result: Result) -> list[Finding]:
     for clause in result.clauses if result.error is None else []:
         if clause.status in ("fail", "error"):
             causes[clause.required, clause.mistake or _symptom(clause)].append(clause)
-    return [Finding(key, clauses) for (_, key), clauses in causes.items()]
+    return list(map(Finding, causes.values()))
 
 
 def _symptom(clause: ClauseResult) -> str:
