@@ -123,6 +123,16 @@ def test_an_unexplained_bug_counts_once_under_its_most_basic_clause():
     ]
 
 
+def test_students_who_crash_alike_are_counted_together():
+    crash = failing("split.best", message="KeyError: 0", counterexample=None)
+    rows = [
+        grade_of(key, seen(replace(crash, status="error", where=f"{key}.py:3"))).row for key in "ab"
+    ]
+    assert [(one.headline, one.students) for one in common_mistakes(rows)] == [
+        ("KeyError: 0", rows)
+    ]
+
+
 def test_one_hang_is_one_finding_however_many_clauses_it_costs():
     hangs = [replace(failing(id, message="It hung."), status="error") for id in POINTS]
     assert [finding.lost for finding in findings(grade_of("s1", seen(*hangs)).result)] == [12]

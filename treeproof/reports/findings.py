@@ -9,6 +9,8 @@ from treeproof.result import ClauseResult, Result
 
 @dataclass(frozen=True)
 class Finding:
+    key: str
+    """The cause that its clauses share."""
     clauses: list[ClauseResult]
 
     @property
@@ -51,7 +53,7 @@ def findings(result: Result) -> list[Finding]:
     for clause in result.clauses if result.error is None else []:
         if clause.status in ("fail", "error"):
             causes[clause.required, clause.mistake or _symptom(clause)].append(clause)
-    return list(map(Finding, causes.values()))
+    return [Finding(key, clauses) for (_, key), clauses in causes.items()]
 
 
 def _symptom(clause: ClauseResult) -> str:
