@@ -34,9 +34,9 @@ def rendered(table):
     return Page(MarkdownIt("commonmark").enable("table").render(matrix.markdown(table)))
 
 
-def printed(table):
-    console = Console(file=io.StringIO(), width=200)
-    console.print(matrix.terminal(table))
+def printed(table, width=200):
+    console = Console(file=io.StringIO(), width=width)
+    console.print(matrix.terminal(table, width))
     return console.file.getvalue()
 
 
@@ -73,6 +73,13 @@ def test_a_backend_that_could_not_run_says_why():
     table = matrix.tabulate([result(error="It did not start.")])
     for text in printed(table), matrix.markdown(table), matrix.html(table):
         assert "It did not start." in text
+
+
+def test_many_backends_are_printed_in_several_tables_with_no_word_broken():
+    names = [f"backend-{number}" for number in range(9)]
+    text = printed(matrix.tabulate([result(best("pass"), target=name) for name in names]), 43)
+    headings = [line.split() for line in text.splitlines() if line.startswith(" ") and "-" in line]
+    assert headings == [names[:3], names[3:6], names[6:]]
 
 
 def test_a_backends_words_stay_text():

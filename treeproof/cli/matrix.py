@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -76,7 +77,9 @@ def command(
         results += [Result("(plugin)", seed, error=problem) for problem in registry.problems]
 
     table = matrix.tabulate(results)
-    judging.show(matrix.terminal(table), markdown, html, json_file)
+    judging.show(
+        matrix.terminal(table, shutil.get_terminal_size().columns), markdown, html, json_file
+    )
     if markdown:
         judging.write(markdown, matrix.markdown(table))
     if html:

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rich import box
+from rich.cells import cell_len
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
@@ -43,6 +43,10 @@ class Cell:
     text: str
 
 
+BLANK = Cell(UNTESTED, UNTESTED.word)
+GAP = 2
+
+
 @dataclass(frozen=True)
 class Remark:
     subject: str
@@ -69,7 +73,7 @@ class Matrix:
 def tabulate(results: Sequence[Result]) -> Matrix:
     columns = [_column(result) for result in results]
     rows = {
-        id: [column.cells.get(id, Cell(UNTESTED, UNTESTED.word)) for column in columns]
+        id: [column.cells.get(id, BLANK) for column in columns]
         for id in CLAUSES
         if any(id in column.cells for column in columns)
     }
@@ -129,19 +133,36 @@ def _remarks(result: Result) -> Iterator[Remark]:
     yield from (Remark(", ".join(ids), cause) for cause, ids in causes.items())
 
 
-def terminal(matrix: Matrix) -> Group:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, show_footer=True)
-    table.add_column("clause", "verdict", no_wrap=True)
+def terminal(matrix: Matrix, width: int) -> Group:
+    """Columns that do not fit the width go into further tables."""
+    room = width - max(map(len, matrix.rows), default=0)
+    pages: list[list[Column]] = [[]]
     for column in matrix.columns:
-        heading = Text("\n".join(map(_one_line, filter(None, [column.name, column.version]))))
-        table.add_column(heading, _coloured(column.verdict), overflow="fold")
-    for id, cells in matrix.rows.items():
-        table.add_row(id, *map(_coloured, cells))
-    lines = [Text(), Text(f"{matrix.caption} {_legend(matrix)}", "dim")]
+        if pages[-1] and sum(map(_width, [*pages[-1], column])) > room:
+            pages.append([])
+        pages[-1].append(column)
+    tables = [Group(_table(matrix.rows, columns), Text()) for columns in pages]
+    lines = [Text(f"{matrix.caption} {_legend(matrix)}", "dim")]
     for column in matrix.columns:
         lines += [Text(), Text(_one_line(column.name), "bold")]
         lines += [Text(_one_line(f"{one.subject}: {one.text}")) for one in column.remarks]
-    return Group(table, *lines)
+    return Group(*tables, *lines)
+
+
+def _width(column: Column) -> int:
+    texts = column.name, column.version, *(cell.text for cell in column.cells.values())
+    return max(map(cell_len, (*texts, column.verdict.text))) + GAP
+
+
+def _table(ids: Iterable[str], columns: Sequence[Column]) -> Table:
+    table = Table(box=None, padding=(0, 0, 0, GAP), pad_edge=False, show_footer=True)
+    table.add_column("clause", "verdict", no_wrap=True)
+    for column in columns:
+        heading = Text(f"{_one_line(column.name)}\n{_one_line(column.version)}")
+        table.add_column(heading, _coloured(column.verdict), overflow="fold")
+    for id in ids:
+        table.add_row(id, *(_coloured(column.cells.get(id, BLANK)) for column in columns))
+    return table
 
 
 def _coloured(cell: Cell) -> Text:
