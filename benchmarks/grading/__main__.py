@@ -8,9 +8,9 @@ import argparse
 import csv
 import json
 import os
-import statistics
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.grading import peers
@@ -31,30 +31,23 @@ def against_otter(folder: Path, venv: Path, students: int) -> None:
     ]
     tests = json.loads((folder / "results.json").read_text())["tests"]
     assert sum(test.get("score", 0) for test in tests) == len(peers.TESTS), tests
-    ours, theirs = (statistics.median(pair[side].seconds for pair in rounds[1:]) for side in (0, 1))
-    print(f"One file: check {ours:.2f} s, otter run {theirs:.2f} s; {theirs / ours:.1f}× as fast")
+    ours, theirs = (_median(costs) for costs in zip(*rounds[1:], strict=True))
+    _compare({"treeproof check": ours, "otter run": theirs})
 
 
 def against_nbgrader(folder: Path, venv: Path, students: int) -> None:
     course = folder / "nbgrader"
     autograde = peers.set_up_nbgrader(venv, course, make_class(students))
-    ours = grade(folder, students).seconds
-    theirs = measure(autograde, course, peers.activated(venv)).seconds
+    ours = grade(folder, students)
+    theirs = measure(autograde, course, peers.activated(venv))
     assert len(list(course.glob("autograded/*/trees/tree.ipynb"))) == students
-    print(
-        f"{students} students: grade {ours:.1f} s ({60 * students / ours:.0f} a minute), nbgrader"
-        f" {theirs:.1f} s ({60 * students / theirs:.0f} a minute); {theirs / ours:.1f}× as fast"
-    )
+    _compare({f"treeproof grade, {students}": ours, f"nbgrader autograde, {students}": theirs})
 
 
 def at_scale(folder: Path, venv: Path, students: int) -> None:
     small, large = grade(folder, students), grade(folder, 10 * students)
-    again = grade(folder, 10 * students)
-    print(
-        f"{students} students: {small.seconds:.1f} s, {small.megabytes:.0f} MB. Ten times as many:"
-        f" {large.seconds:.1f} s, {large.megabytes:.0f} MB; {large.seconds / small.seconds:.1f}× as"
-        f" long. Again, with nothing changed: {again.seconds:.1f} s"
-    )
+    _compare({f"treeproof grade, {students}": small, f"treeproof grade, {10 * students}": large})
+    print(f"{'again, with nothing changed':28}{grade(folder, 10 * students)}")
 
 
 def grade(folder: Path, students: int) -> Cost:
@@ -72,6 +65,17 @@ def grade(folder: Path, students: int) -> Cost:
     return cost
 
 
+def _median(costs: Sequence[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
+
+
+def _compare(costs: dict[str, Cost]) -> None:
+    first, second = costs.values()
+    for name, cost in costs.items():
+        print(f"{name:28}{cost}")
+    print(f"{'ratio':28}{second.seconds / first.seconds:7.2f}\n", flush=True)
+
+
 def _seed(out: Path) -> str:
     return f"seed {json.loads((out / 'grading.json').read_text())['seed']}"
 
@@ -83,7 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--peers", type=Path, required=True, help="their virtual environment")
     parser.add_argument("--only", choices=BENCHMARKS)
-    parser.add_argument("--students", type=int, choices=range(1, 101), default=100, metavar="N")
+    parser.add_argument("--students", type=int, default=100, metavar="N")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for name in [options.only] if options.only else BENCHMARKS:

@@ -1,5 +1,6 @@
-"""The wall time of a command, and the memory of all of its processes together."""
+"""What a command costs, with all of its processes together."""
 
+import os
 import subprocess
 import tempfile
 import threading
@@ -11,30 +12,40 @@ from pathlib import Path
 
 import psutil
 
-SAMPLE_SECONDS = 0.5
+SAMPLE_SECONDS = 0.25
 
 
 @dataclass
 class Cost:
     seconds: float = 0.0
+    cpu_seconds: float = 0.0
     megabytes: float = 0.0
     """The highest sum of resident sizes. Shared pages count each time, so it errs high."""
+
+    def __str__(self) -> str:
+        return f"{self.seconds:7.2f} s wall {self.cpu_seconds:7.2f} s CPU {self.megabytes:5.0f} MB"
 
 
 def measure(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Cost:
     cost, done = Cost(), threading.Event()
     with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
+        start, before = time.perf_counter(), _children_cpu()
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         watched = psutil.Process(process.pid)
         threading.Thread(target=_sample, args=(watched, cost, done), daemon=True).start()
         status = process.wait()
         cost.seconds = time.perf_counter() - start
+        cost.cpu_seconds = _children_cpu() - before
         done.set()
         if status:
             log.seek(0)
             raise SystemExit(f"{log.read()}\n{' '.join(command)} exited with {status}.")
     return cost
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _sample(process: psutil.Process, cost: Cost, done: threading.Event) -> None:

@@ -102,11 +102,11 @@ def make_class(size: int) -> list[Submission]:
     faults = itertools.cycle(FAULTS)
     submissions: dict[str, Submission] = {}
     fault: dict[str, str] = {}
-    for style in itertools.cycle(styles):
+    for style in styles:
         code = TEMPLATE.format(**{**CORRECT, **dict(zip(FREEDOMS, style, strict=True)), **fault})
         if code not in submissions:
             submissions[code] = Submission(f"s{len(submissions):04}", code, not fault)
             fault = next(faults) if len(submissions) % 3 == 2 else {}
         if len(submissions) == size:
-            break
-    return list(submissions.values())
+            return list(submissions.values())
+    raise SystemExit(f"There are only {len(submissions)} distinct submissions.")
