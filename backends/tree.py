@@ -62,6 +62,10 @@ class Tree:
         """The mistakes, or the squared error, of that prediction on the node's training rows."""
         return self.loss if self.value.ndim == 1 else self.rows - self.value.max(axis=1)
 
+    @cached_property
+    def has_multiway(self) -> bool:
+        return bool(self.level.max() >= 0)
+
     @property
     def depth(self) -> int:
         return len(self.tiers) - 1

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treeproof.backends.compiled.jit import at, helper, larger, part
+from treeproof.backends.compiled.instructions import larger, part
+from treeproof.backends.compiled.jit import at, helper
 from treeproof.backends.compiled.lines import FLAG_BITS, HAS_REPEATS, REPEAT
 from treeproof.reference.problem import Array
 
@@ -40,6 +41,7 @@ class Targets(NamedTuple):
     by_cut: Array
     """By the rows left of a cut: scratch space for a scan."""
     inverse: Array
+    """1/n, or NaN if a branch may not have so few rows. `larger` then passes over its gain."""
     nlogn: Array
     unit: float
 
@@ -51,7 +53,7 @@ class Node(NamedTuple):
     scan: int
     """The criterion whose scan serves."""
     purity: float
-    """As `_purity` gives it."""
+    """As `purity_of` gives it."""
     loss: float
     mean: float
     impure: bool
@@ -87,8 +89,8 @@ def summarise_labels(targets: Targets, rows: Array, start: int, criterion: int) 
     tally = 0
     for number in range(classes):
         numbers[present[number]] = -1
-        tally = _with_class(targets, tally, totals[number], criterion)
-    purity = _purity(targets, tally, size, criterion)
+        tally = with_class(targets, tally, totals[number], criterion)
+    purity = purity_of(targets, tally, size, criterion)
     if criterion == GINI:
         loss = (size * size - tally) / size
     else:
@@ -102,7 +104,7 @@ def summarise_labels(targets: Targets, rows: Array, start: int, criterion: int) 
 
 
 @helper
-def _with_class(targets: Targets, tally: int, count: int, criterion: int) -> int:
+def with_class(targets: Targets, tally: int, count: int, criterion: int) -> int:
     """Σc², Σc·log c or the largest c, over the class counts c of a group."""
     if criterion == GINI:
         return tally + count * count
@@ -110,7 +112,7 @@ def _with_class(targets: Targets, tally: int, count: int, criterion: int) -> int
 
 
 @helper
-def _purity(targets: Targets, tally: int, size: int, criterion: int) -> float:
+def purity_of(targets: Targets, tally: int, size: int, criterion: int) -> float:
     """A split gains its branches' purities, less the node's."""
     if criterion == GINI:
         return tally / size
@@ -122,8 +124,8 @@ def prepare(targets: Targets, node: Node) -> None:
     """Work out, once for all the lines, what depends only on the sizes of a cut's two sides."""
     size, inverse, nlogn = node.size, targets.inverse, targets.nlogn
     if node.scan == SQUARED_ERROR:
-        for left in range(1, size):
-            targets.weights[at(left)] = inverse[at(left)] + inverse[at(size - left)]
+        for left in range(size + 1):
+            targets.weights[left] = inverse[left] + inverse[at(size - left)]
     elif node.scan == ENTROPY:
         for left in range(1, size):
             targets.by_cut[at(left)] = nlogn[at(size)] - nlogn[at(left)] - nlogn[at(size - left)]
@@ -133,47 +135,35 @@ def prepare(targets: Targets, node: Node) -> None:
 def scan(targets: Targets, node: Node, line: Array, least: int, enough: float) -> tuple[float, int]:
     """Each side needs `least` rows."""
     if node.scan == SQUARED_ERROR:
-        return _scan_residuals(targets, line, least, enough)
+        return _scan_residuals(targets, line, enough)
     for number in range(node.classes):
         targets.counts[number] = 0
     if node.scan == GINI:
-        return _scan_gini(targets, node, line, least, enough)
+        return _scan_gini(targets, node, line, enough)
     if node.scan == ENTROPY:
         return _scan_entropy(targets, line, least, enough)
     return _scan_accuracy(targets, node, line, least, enough)
 
 
 @helper
-def _scan_residuals(targets: Targets, line: Array, least: int, enough: float) -> tuple[float, int]:
+def _scan_residuals(targets: Targets, line: Array, enough: float) -> tuple[float, int]:
     """With S the sum of either side's residuals, the gain is S²·(1/left + 1/right)."""
     best, total = -np.inf, 0.0
-    for left in range(1, len(line) - least + 1):
+    for left in range(1, len(line)):
         total += targets.residuals[line[left - 1] >> FLAG_BITS]
         gain = total * total * targets.weights[left] + BARRED[line[left] & REPEAT]
-        if left >= least:
-            if gain >= enough:
-                return gain, left
-            best = larger(gain, best)
+        if gain >= enough:
+            return gain, left
+        best = larger(gain, best)
     return best, 0
 
 
 @helper
-def best_by_residuals(targets: Targets, line: Array, least: int) -> float:
+def best_by_residuals(targets: Targets, line: Array) -> float:
     """The best gain alone. Working in from both ends lets the processor overlap two sums."""
-    if line[0] & HAS_REPEATS:
-        return _from_both_ends(targets, line, least, np.bool_(True))
-    return _from_both_ends(targets, line, least, np.bool_(False))
-
-
-@helper
-def _from_both_ends(targets: Targets, line: Array, least: int, has_repeats: bool) -> float:
-    size, residuals = len(line), targets.residuals
-    best, on_left, on_right = -np.inf, 0.0, 0.0
-    for side in range(1, least):
-        on_left += residuals[line[at(side - 1)] >> FLAG_BITS]
-        on_right += residuals[line[at(size - side)] >> FLAG_BITS]
-    word = line[at(least - 1)]
-    for side in range(least, size // 2 + 1):
+    size, residuals, has_repeats = len(line), targets.residuals, line[0] & HAS_REPEATS
+    best, on_left, on_right, word = -np.inf, 0.0, 0.0, line[0]
+    for side in range(1, (size >> 1) + 1):
         on_left += residuals[word >> FLAG_BITS]
         word, far_word = line[at(side)], line[at(size - side)]
         on_right += residuals[far_word >> FLAG_BITS]
@@ -185,27 +175,22 @@ def _from_both_ends(targets: Targets, line: Array, least: int, has_repeats: bool
 
 
 @helper
-def _scan_gini(
-    targets: Targets, node: Node, line: Array, least: int, enough: float
-) -> tuple[float, int]:
+def _scan_gini(targets: Targets, node: Node, line: Array, enough: float) -> tuple[float, int]:
     """A side's purity is Σc²/n, and its (c+1)th row of a class adds 2c + 1 to Σc²."""
     best, on_left, on_right = -np.inf, 0, 0
     for number in range(node.classes):
         on_right += targets.totals[number] ** 2
-    for left in range(1, len(line) - least + 1):
+    for left in range(1, len(line)):
         label = targets.labels[line[left - 1] >> FLAG_BITS]
         before = targets.counts[label]
         targets.counts[label] = before + 1
         on_left += 2 * before + 1
         on_right -= 2 * (targets.totals[label] - before) - 1
-        if left >= least:
-            gain = (
-                on_left * targets.inverse[left] + on_right * targets.inverse[at(node.size - left)]
-            )
-            gain += BARRED[line[left] & REPEAT] - node.purity
-            if gain >= enough:
-                return gain, left
-            best = larger(gain, best)
+        gain = on_left * targets.inverse[left] + on_right * targets.inverse[at(node.size - left)]
+        gain += BARRED[line[left] & REPEAT] - node.purity
+        if gain >= enough:
+            return gain, left
+        best = larger(gain, best)
     return best, 0
 
 
@@ -278,6 +263,6 @@ def _branch_purity(targets: Targets, criterion: int, words: Array) -> float:
     tally = 0
     for position in range(len(words)):
         label = targets.labels[words[position] >> FLAG_BITS]
-        tally = _with_class(targets, tally, targets.counts[label], criterion)
+        tally = with_class(targets, tally, targets.counts[label], criterion)
         targets.counts[label] = 0
-    return _purity(targets, tally, len(words), criterion)
+    return purity_of(targets, tally, len(words), criterion)

@@ -3,7 +3,9 @@
 import numpy as np
 
 from treeproof.backends.assembly import assemble
+from treeproof.backends.compiled.bins import make_bins, worth_counting
 from treeproof.backends.compiled.gains import CRITERIA, Targets
+from treeproof.backends.compiled.instructions import LANES
 from treeproof.backends.compiled.jit import at, kernel
 from treeproof.backends.compiled.lines import MOST_ROWS
 from treeproof.backends.compiled.search import NODE, Rules, Work, search
@@ -44,51 +46,66 @@ def _search(table: Coded, params: Params) -> tuple[Array, Array]:
         CRITERIA.index(criterion),
         int(depth),
         int(max(params.min_samples_split, 2 * params.min_samples_leaf)),
-        int(params.min_samples_leaf),
+        int(max(params.min_samples_leaf, 1)),
         float(params.min_gain * size),
         TIE,
     )
     most_leaves = size if any(table.categorical) else min(size, 2 ** min(depth, 32))
     work = _work(table, most_leaves)
     nodes = np.empty(2 * most_leaves, dtype=NODE)
-    return nodes[: search(work, _targets(table, criterion), rules, nodes)], work.rows
+    targets = _targets(table, criterion, rules.min_samples_leaf)
+    return nodes[: search(work, targets, rules, nodes)], work.rows
 
 
 def _work(table: Coded, most_leaves: int) -> Work:
     size, width = table.X.shape
-    stride = (size | 15) + 1 | 16  # An odd number of cache lines, lest all lines share one set.
+    # Room for a vector past the end, and an odd number of cache lines, lest all share one set.
+    stride = (size + LANES | 15) + 1 | 16
     lines = np.empty((width + 1, stride), dtype=np.uint32)
-    sort_features(table.X, lines)
+    lines[:, size:] = 0
+    values = sort_features(table.X, lines)
+    is_counted = worth_counting(values, table.classes)
+    counted, lined = is_counted.nonzero()[0], (~is_counted).nonzero()[0]
+    bins = make_bins(lines, size, counted, values, table.classes)
+    homes = np.empty(width, dtype=np.intp)
+    homes[lined], homes[counted] = np.arange(len(lined)), ~np.arange(len(counted))
+    if len(counted):
+        for home, feature in enumerate(lined.tolist()):
+            lines[home] = lines[feature]
     multiway = size if any(table.categorical) else 0
     return Work(
-        lines.ravel(),
+        lines[: len(lined) + 1].ravel(),
         stride,
+        len(lined),
+        bins,
+        homes,
         categorical=np.array(table.categorical, dtype=bool),
         best=np.empty(width),
         rows=np.arange(size, dtype=np.uint32),
         moved=np.empty(size, dtype=np.uint32),
         child_at=np.empty(multiway, dtype=np.uint32),
         bounds=np.zeros(multiway + 3, dtype=np.uint32),
-        spare=np.empty(size + multiway, dtype=np.uint32),
+        spare=np.empty(size + 2 * multiway + 2 * LANES, dtype=np.uint32),
         waiting=np.empty((most_leaves, 2), dtype=np.uint32),
     )
 
 
-def _targets(table: Coded, criterion: str) -> Targets:
+def _targets(table: Coded, criterion: str, least: int) -> Targets:
     size = len(table)
-    sums = size if criterion in ("squared_error", "gini") else 0
+    sums = size + 1 if criterion in ("squared_error", "gini") else 0
     inverse = np.arange(float(sums))
-    np.divide(1, inverse[1:], out=inverse[1:])
+    inverse[:least] = np.nan
+    np.reciprocal(inverse, out=inverse)
     nlogn, unit = entropy_table(size if criterion == "entropy" else 0)
     return Targets(
-        np.require(table.y, np.float64, "CW"),
+        np.require(table.y, np.float64, ["C", "W"]),
         residuals=np.empty(sums),
         weights=np.empty(sums),
         labels=np.empty(size if table.classes else 0, dtype=np.uint32),
         numbers=np.full(table.classes, -1),
         totals=np.empty(table.classes, dtype=np.int64),
         counts=np.empty(table.classes, dtype=np.int64),
-        by_cut=np.empty(size - sums, dtype=np.int64),
+        by_cut=np.empty(size + 1 - sums, dtype=np.int64),
         inverse=inverse,
         nlogn=nlogn,
         unit=unit,

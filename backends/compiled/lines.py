@@ -3,11 +3,21 @@
 The rows of a node have neighbouring *places*, and are given new ones at each split, so that what a
 node reads lies together in memory. A line has a 32-bit word for each row: its place and two flags.
 
-To divide a line is to copy it to `target`, child after child, in the same order within each child.
+To divide a line is to rearrange it child after child, in the same order within each child.
 `moved` has the new word for each old place.
 """
 
-from treeproof.backends.compiled.jit import at, helper, part, pick
+from treeproof.backends.compiled.instructions import (
+    LANES,
+    SET_LANES_FIRST,
+    copy_lanes,
+    count_bits,
+    lanes_below,
+    part,
+    pick,
+    store_lanes,
+)
+from treeproof.backends.compiled.jit import at, helper
 from treeproof.reference.problem import Array
 
 FLAG_BITS, FLAGS = 2, 3
@@ -24,72 +34,98 @@ CONSTANT = 3
 
 
 @helper
-def mark(line: Array) -> None:
-    """Set the first word's flags from the others'."""
+def mark(line: Array) -> int:
+    """Set the first word's flags from the others'. Return the number of repeats."""
     repeats = 0
     for position in range(len(line)):
         repeats += line[position] & REPEAT
     line[0] |= pick(repeats == len(line) - 1, CONSTANT, pick(repeats > 0, HAS_REPEATS, 0))
+    return repeats
 
 
 @helper
-def divide_in_two(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
+def divide_in_two(line: Array, moved: Array, cut: int, boundary: int, spare: Array) -> None:
     """The left child has `cut` rows, and their new words are below `boundary`."""
     state = line[0] & FLAGS
     if state == CONSTANT:
-        target[0] = target[at(cut)] = CONSTANT
-    elif state == HAS_REPEATS:
-        _with_repeats(line, target, moved, cut, boundary)
-        mark(part(target, 0, cut))
-        mark(part(target, cut, len(line) - cut))
-    else:
-        _without_repeats(line, target, moved, cut, boundary)
+        line[at(cut)] = CONSTANT
+        return
+    # Whole vectors are written, so the words just past the line are put aside, and then back.
+    beyond, rights = spare, part(spare, LANES, len(line))
+    copy_lanes(line, len(line), beyond, 0)
+    _sift(line, moved, boundary, rights, state == HAS_REPEATS)
+    position = cut
+    while position < len(line):
+        copy_lanes(rights, position - cut, line, position)
+        position += LANES
+    copy_lanes(beyond, 0, line, len(line))
+    if state == HAS_REPEATS:
+        mark(part(line, 0, cut))
+        mark(part(line, cut, len(line) - cut))
 
 
 @helper
-def _without_repeats(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
-    left = 0
-    for position in range(len(line)):
-        word = moved[line[position] >> FLAG_BITS]
-        goes_left = word < boundary
-        target[at(pick(goes_left, left, cut + position - left))] = word
-        left += goes_left
+def _sift(line: Array, moved: Array, boundary: int, rights: Array, has_repeats: bool) -> None:
+    """Pack the left child's words at the front of the line, and the others in `rights`."""
+    start, left = 0, 0
+    met = 0  # Its two bits say whether each side has met the current value.
+    while start < len(line):
+        if has_repeats and _any_repeat(part(line, start, LANES + 1)):
+            for position in range(start, min(start + LANES, len(line))):
+                word = moved[line[at(position)] >> FLAG_BITS]
+                goes_left = word < boundary
+                met &= -(line[at(position)] & REPEAT)
+                line[at(left)] = rights[at(position - left)] = word | (met >> goes_left) & REPEAT
+                met |= 1 + goes_left
+                left += goes_left
+        else:
+            # Lanes past the end of the line come last on either side, where nothing reads them.
+            words = _look_up(moved, part(line, start, LANES))
+            mask = lanes_below(words, boundary)
+            store_lanes(words, SET_LANES_FIRST[at(mask)], line, left)
+            store_lanes(words, SET_LANES_FIRST[at(mask ^ (2**LANES - 1))], rights, start - left)
+            left += count_bits(mask)
+        start += LANES
 
 
 @helper
-def _with_repeats(line: Array, target: Array, moved: Array, cut: int, boundary: int) -> None:
-    """The two bits of `met` say whether each side has met the current value."""
-    left, met = 0, 0
-    for position in range(len(line)):
-        word = moved[line[position] >> FLAG_BITS]
-        goes_left = word < boundary
-        met &= -(line[position] & REPEAT)
-        target[at(pick(goes_left, left, cut + position - left))] = word | (
-            (met >> goes_left) & REPEAT
-        )
-        met |= 1 + goes_left
-        left += goes_left
+def _any_repeat(words: Array) -> bool:
+    flags = 0
+    for position in range(len(words)):
+        flags |= words[position]
+    return flags & REPEAT != 0
 
 
 @helper
-def divide_in_many(
-    line: Array, target: Array, moved: Array, child_at: Array, bounds: Array, spare: Array
-) -> None:
+def _look_up(moved: Array, old: Array) -> tuple[int, ...]:
+    return (
+        moved[old[0] >> FLAG_BITS], moved[old[1] >> FLAG_BITS],
+        moved[old[2] >> FLAG_BITS], moved[old[3] >> FLAG_BITS],
+        moved[old[4] >> FLAG_BITS], moved[old[5] >> FLAG_BITS],
+        moved[old[6] >> FLAG_BITS], moved[old[7] >> FLAG_BITS],
+    )  # fmt: skip
+
+
+@helper
+def divide_in_many(line: Array, moved: Array, child_at: Array, bounds: Array, spare: Array) -> None:
     """`child_at` has each old place's child, and child i runs from `bounds[i]` to the next."""
     children = len(bounds) - 1
     if line[0] & FLAGS == CONSTANT:
         for child in range(children):
-            target[bounds[child]] = CONSTANT
+            line[bounds[child]] = CONSTANT
         return
-    cursors, last_ranks, rank = spare[:children], spare[children:], 0
+    cursors = part(spare, len(line), children)
+    last_ranks, rank = part(spare, len(line) + children, children), 0
     for child in range(children):
         cursors[child], last_ranks[child] = bounds[child], 0
     for position in range(len(line)):
         place = line[position] >> FLAG_BITS
         child = child_at[place]
         rank += 1 - (line[position] & REPEAT)
-        target[cursors[child]] = moved[place] | (last_ranks[child] == rank)
+        spare[cursors[child]] = moved[place] | (last_ranks[child] == rank)
         last_ranks[child] = rank
         cursors[child] += 1
+    for position in range(len(line)):
+        line[position] = spare[position]
     for child in range(children):
-        mark(part(target, bounds[child], bounds[child + 1] - bounds[child]))
+        mark(part(line, bounds[child], bounds[child + 1] - bounds[child]))

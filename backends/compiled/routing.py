@@ -1,61 +1,87 @@
-"""Sending rows down a flat tree, many in step, so that the processor need not wait for any one."""
+"""Sending rows down a flat tree."""
 
 import numpy as np
 
+from treeproof.backends.compiled.instructions import pick
 from treeproof.backends.compiled.jit import at, helper, kernel
 from treeproof.backends.compiled.sorting import flat
-from treeproof.backends.tree import Tree
+from treeproof.backends.tree import LEAF, Tree
 from treeproof.reference.problem import Array
 
-BATCH = 128
+BATCH = 64
+STEPS = 4
+"""The steps that a batch takes before the rows that have reached a leaf are dropped from it."""
 
 
 def route(tree: Tree, X: Array) -> Array:
     """The node at which each row stops."""
-    stops = np.zeros(len(X), dtype=np.intp)
-    if len(tree) > 1:
-        splits = tree.feature, tree.threshold, tree.first_child, tree.level
-        _route(*splits, *flat(X), np.empty(BATCH, dtype=np.uintp), stops)
+    stops = np.empty(len(X), dtype=np.intp)
+    splits = tree.feature, tree.threshold, tree.first_child
+    if tree.has_multiway:
+        _one_by_one(splits, tree.level, *flat(X), stops)
+    else:
+        _in_step(splits, *flat(X), np.empty((2, BATCH), dtype=np.intp), stops)
     return stops
 
 
 @kernel
-def _route(
-    feature: Array,
-    threshold: Array,
-    first_child: Array,
+def _in_step(
+    splits: tuple[Array, Array, Array],
+    cells: Array,
+    row_step: int,
+    feature_step: int,
+    batch: Array,
+    stops: Array,
+) -> None:
+    """Many rows move together without a branch, so that the processor waits for none of them."""
+    (features, thresholds, first_child), rows, nodes = splits, batch[0], batch[1]
+    for first in range(0, len(stops), BATCH):
+        count = min(BATCH, len(stops) - first)
+        for lane in range(count):
+            rows[lane], nodes[lane] = first + lane, 0
+        while count:
+            for _ in range(STEPS):
+                for lane in range(count):
+                    node = at(nodes[lane])
+                    feature = features[node]
+                    value = cells[at(rows[lane] * row_step + max(feature, 0) * feature_step)]
+                    child = first_child[node] + (value > thresholds[node])
+                    nodes[lane] = pick(feature == LEAF, node, child)
+            lanes, count = count, 0
+            for lane in range(lanes):
+                row, reached = rows[lane], nodes[lane]
+                stops[at(row)], rows[at(count)], nodes[at(count)] = reached, row, reached
+                count += features[at(reached)] != LEAF
+
+
+@kernel
+def _one_by_one(
+    splits: tuple[Array, Array, Array],
     level: Array,
     cells: Array,
     row_step: int,
     feature_step: int,
-    moving: Array,
     stops: Array,
 ) -> None:
-    for first in range(0, len(stops), BATCH):
-        count = min(BATCH, len(stops) - first)
-        for turn in range(count):
-            moving[turn] = first + turn
-        while count:
-            turns, count = count, 0
-            for turn in range(turns):
-                row = moving[turn]
-                node = at(stops[row])
-                value = cells[row * at(row_step) + at(feature[node] * feature_step)]
-                child = first_child[node] + (value > threshold[node])
-                if threshold[node] != threshold[node]:
-                    child = _by_level(level, child, first_child[node + at(1)], value)
-                    if child == 0:
-                        continue
-                stops[row], moving[at(count)] = child, row
-                count += feature[at(child)] >= 0
+    features, thresholds, first_child = splits
+    for row in range(len(stops)):
+        node = 0
+        while features[node] != LEAF:
+            value = cells[row * row_step + features[node] * feature_step]
+            child = first_child[node] + (value > thresholds[node])
+            if np.isnan(thresholds[node]):
+                child = _last_up_to(level, child, first_child[node + 1] - child, value)
+                if level[child] != value:
+                    break
+            node = child
+        stops[row] = node
 
 
 @helper
-def _by_level(level: Array, first: int, stop: int, code: float) -> int:
-    """The child with this level, or 0. Siblings are sorted by level."""
-    count = stop - first
+def _last_up_to(level: Array, first: int, count: int, code: float) -> int:
+    """A binary search among siblings, which are sorted by level."""
     while count > 1:
         half = count >> 1
-        first += half * (level[at(first + half)] <= code)
+        first = pick(level[at(first + half)] <= code, first + half, first)
         count -= half
-    return first if level[at(first)] == code else 0
+    return first

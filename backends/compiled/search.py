@@ -1,12 +1,14 @@
 """Growing depth first, so that a small node's lines stay in the processor's cache."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from treeproof.backends.compiled import gains
+from treeproof.backends.compiled import counting, gains
+from treeproof.backends.compiled.bins import Bins, write_line
 from treeproof.backends.compiled.gains import SQUARED_ERROR, Node, Targets
-from treeproof.backends.compiled.jit import at, helper, kernel, larger, part, step
+from treeproof.backends.compiled.instructions import address, larger, part
+from treeproof.backends.compiled.jit import at, helper, kernel, step, whole
 from treeproof.backends.compiled.lines import (
     CONSTANT,
     FLAG_BITS,
@@ -14,7 +16,6 @@ from treeproof.backends.compiled.lines import (
     REPEAT,
     divide_in_many,
     divide_in_two,
-    mark,
 )
 from treeproof.reference.problem import Array
 
@@ -36,8 +37,12 @@ class Rules(NamedTuple):
 
 class Work(NamedTuple):
     lines: Array
-    """One more than the features. Dividing moves each line into the slot that the last one left."""
+    """One after another, `stride` apart."""
     stride: int
+    line_count: int
+    bins: Bins
+    homes: Array
+    """By feature: the number of its line, or the complement (~) of its column in the bins."""
     categorical: Array
     best: Array
     """By feature: its best gain in the node in hand."""
@@ -54,15 +59,13 @@ class Work(NamedTuple):
 @kernel
 def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
     """Fill `nodes`, and return their number. Siblings are neighbours, and follow their parent."""
-    for feature in range(len(work.categorical)):
-        mark(part(work.lines, feature * work.stride, len(work.rows)))
     nodes[0]["size"], nodes[0]["depth"] = len(work.rows), 0
     work.waiting[0, 0] = work.waiting[0, 1] = 0
-    count, waiting = 1, 1
+    count, waiting, shared = 1, 1, address((work, targets, rules))
     while waiting:
         waiting -= 1
-        record, start = nodes[work.waiting[waiting, 0]], np.int64(work.waiting[waiting, 1])
-        rows, depth = part(work.rows, start, record["size"]), np.int64(record["depth"])
+        record, start = nodes[work.waiting[waiting, 0]], whole(work.waiting[waiting, 1])
+        rows, depth = part(work.rows, start, record["size"]), whole(record["depth"])
         if rules.criterion == SQUARED_ERROR:
             node = gains.summarise_numbers(targets, rows, start)
         else:
@@ -71,18 +74,17 @@ def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
         record["feature"], record["branches"] = -1, 0
         if not node.impure or not _may_split(rules, node.size, depth):
             continue
-        offset = -depth % (len(work.categorical) + 1) * work.stride + start
-        feature, cut, is_last = _best_split(work, targets, rules, node, offset)
+        feature, cut, is_last = _best_split(shared, node, start)
         if feature < 0:
             continue
 
-        line = part(work.lines, _seek(work, offset, feature), node.size)
+        line = part(work.lines, _seek(work, work.homes[feature], start), node.size)
         branches = _bound_children(work, line, cut)
         record["feature"], record["branches"] = feature, branches
         _move_rows(work, line, start)
         goes_on = False
         for child in range(branches - 1, -1, -1):
-            first, born = np.int64(work.bounds[child]), nodes[count + child]
+            first, born = whole(work.bounds[child]), nodes[count + child]
             born["size"], born["depth"] = work.bounds[child + 1] - first, depth + 1
             born["first"], born["before"] = rows[first], rows[first - 1]
             goes_on |= _may_split(rules, born["size"], depth + 1)
@@ -90,7 +92,7 @@ def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
             waiting += 1
         count += branches
         if goes_on and not is_last:
-            _divide_lines(work, line, offset, start, branches)
+            _divide_lines(shared, line, start, branches)
     return count
 
 
@@ -100,31 +102,35 @@ def _may_split(rules: Rules, size: int, depth: int) -> bool:
 
 
 @helper
-def _seek(work: Work, first: int, feature: int) -> int:
-    """Where a node's line begins, given where its first feature's does."""
-    offset = first + feature * work.stride
-    return offset - len(work.lines) if offset >= len(work.lines) else offset
+def _seek(work: Work, home: int, start: int) -> int:
+    """Where a node's line begins. The last line serves whichever counted feature is chosen."""
+    return (work.line_count if home < 0 else home) * work.stride + start
 
 
 @step
-def _best_split(
-    work: Work, targets: Targets, rules: Rules, node: Node, offset: int
-) -> tuple[int, int, bool]:
+def _best_split(shared: Any, node: Node, start: int) -> tuple[int, int, bool]:
     """The feature or -1, the rows left of the cut or 0 if multiway, and if all branches are pure.
 
     Of tied candidates, the first feature wins, and then the lowest threshold.
     """
+    work, targets, rules = shared[0]
+    rows = part(work.rows, start, node.size)
     gains.prepare(targets, node)
+    if len(work.bins.ranks):
+        counting.fill(work.bins, targets, node, rows, start)
     least, tie, top = rules.min_samples_leaf, rules.tie * node.loss, -np.inf
     perfect = node.loss - tie / 1000
     for feature in range(len(work.categorical)):
-        line = part(work.lines, _seek(work, offset, feature), node.size)
-        if line[0] & FLAGS == CONSTANT:
+        home, multiway = work.homes[feature], work.categorical[feature]
+        line = part(work.lines, _seek(work, home, start), node.size)
+        if home < 0:
+            gain = counting.best_gain(work.bins, targets, node, ~home, multiway, least)
+        elif line[0] & FLAGS == CONSTANT:
             gain = -np.inf
-        elif work.categorical[feature]:
+        elif multiway:
             gain = gains.multiway_gain(targets, node, line, least)
         elif node.scan == SQUARED_ERROR:
-            gain = gains.best_by_residuals(targets, line, least)
+            gain = gains.best_by_residuals(targets, line)
         else:
             gain, _ = gains.scan(targets, node, line, least, np.inf)
         work.best[feature], top = gain, larger(gain, top)
@@ -136,9 +142,11 @@ def _best_split(
     feature, cut, enough = 0, 0, top - tie
     while work.best[feature] < enough:
         feature += 1
+    line = part(work.lines, _seek(work, work.homes[feature], start), node.size)
+    if work.homes[feature] < 0:
+        write_line(work.bins, ~work.homes[feature], rows, start, line)
     if not work.categorical[feature]:
-        line = part(work.lines, _seek(work, offset, feature), node.size)
-        while cut == 0:  # Summed from the other end, the best gain may round to just too little.
+        while cut == 0:  # Summed in another order, the best gain may round to just too little.
             enough, cut = gains.scan(targets, node, line, least, enough)
     return feature, cut, node.classes > 0 and top >= perfect
 
@@ -169,17 +177,16 @@ def _move_rows(work: Work, line: Array, start: int) -> None:
 
 
 @step
-def _divide_lines(work: Work, chosen: Array, offset: int, start: int, branches: int) -> None:
-    size, cut, bounds = len(chosen), np.int64(work.bounds[1]), work.bounds[: branches + 1]
+def _divide_lines(shared: Any, chosen: Array, start: int, branches: int) -> None:
+    work = shared[0][0]
+    size, cut, bounds = len(chosen), whole(work.bounds[1]), work.bounds[: branches + 1]
     if branches > 2:
         for child in range(branches):
             for position in range(bounds[child], bounds[child + 1]):
                 work.child_at[chosen[position] >> FLAG_BITS] = child
-    target = part(work.lines, _seek(work, offset, len(work.categorical)), size)
-    for feature in range(len(work.categorical)):
-        line = part(work.lines, _seek(work, offset, feature), size)
+    for home in range(work.line_count):
+        line = part(work.lines, _seek(work, home, start), size)
         if branches == 2:
-            divide_in_two(line, target, work.moved, cut, (start + cut) << FLAG_BITS)
+            divide_in_two(line, work.moved, cut, (start + cut) << FLAG_BITS, work.spare)
         else:
-            divide_in_many(line, target, work.moved, work.child_at, bounds, work.spare)
-        target = line
+            divide_in_many(line, work.moved, work.child_at, bounds, work.spare)

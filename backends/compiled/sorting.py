@@ -6,16 +6,17 @@ integer that sorts as it does, and its row takes the place of that integer's low
 
 import numpy as np
 
-from treeproof.backends.compiled.jit import at, helper, kernel, pick
-from treeproof.backends.compiled.lines import FLAG_BITS, REPEAT
+from treeproof.backends.compiled.instructions import part, pick
+from treeproof.backends.compiled.jit import at, helper, kernel
+from treeproof.backends.compiled.lines import FLAG_BITS, REPEAT, mark
 from treeproof.reference.problem import Array
 
 FEATURES_AT_ONCE = 4
 """Reading several columns in one pass over a row-major table saves trips to memory."""
 
 
-def sort_features(X: Array, lines: Array) -> None:
-    """Fill a line for each feature, with each row at the place of its own number."""
+def sort_features(X: Array, lines: Array) -> Array:
+    """Fill a line for each feature, with row i at place i. Return each one's number of values."""
     rows, width = X.shape
     keys = np.empty((min(width, max(FEATURES_AT_ONCE, 2**14 // rows)), rows), dtype=np.int64)
     row_mask = (1 << rows.bit_length()) - 1
@@ -28,6 +29,9 @@ def sort_features(X: Array, lines: Array) -> None:
         for feature, (line, sorted_keys) in enumerate(zip(block, keys, strict=False), first):
             if count := _unpack(sorted_keys, row_mask, line[:rows], doubts):
                 _settle(line, doubts[:count], X[:, feature])
+    values = np.empty(width, dtype=np.intp)
+    _mark_all(lines, rows, values)
+    return values
 
 
 def flat(X: Array) -> tuple[Array, int, int]:
@@ -81,6 +85,12 @@ def _list_doubts(keys: Array, row_mask: int, lost: Array, doubts: Array) -> int:
                 count += 1
         start, mixed = stop, False
     return count
+
+
+@kernel
+def _mark_all(lines: Array, rows: int, values: Array) -> None:
+    for feature in range(len(values)):
+        values[feature] = rows - mark(part(lines[feature], 0, rows))
 
 
 def _settle(line: Array, positions: Array, column: Array) -> None:

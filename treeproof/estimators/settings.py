@@ -10,17 +10,31 @@ from treeproof.errors import UsageError, unknown
 from treeproof.reference.losses import CRITERIA
 from treeproof.reference.problem import Params, Task
 
-WORTH_COMPILING = 250_000
-"""Rows × features × fits from which `auto` loads the compiled backend."""
+SMALL, MEDIUM, LARGE = 20_000, 250_000, 1_500_000
+"""Work, in rows × features × fits. `sweep` does a large job while numba would be loading."""
+
+
+class Chooser:
+    """What `auto` means in this process."""
+
+    swept = 0
+
+    def choose(self, cells: int) -> Engine:
+        """Loading pays for one large job, and when more work follows a medium amount."""
+        compiled = Engine("compiled")
+        pays = cells >= LARGE or (cells >= SMALL and self.swept >= MEDIUM)
+        if compiled.is_loaded() or (pays and find_spec("numba")):
+            return compiled
+        self.swept += cells
+        return Engine("sweep")
+
+
+_AUTO = Chooser()
 
 
 def choose_engine(backend: Any, cells: int) -> Engine:
-    """`auto` takes `compiled` if that is ready or the work is large, and otherwise `sweep`."""
     if backend == "auto":
-        compiled = Engine("compiled")
-        if compiled.is_loaded() or (cells >= WORTH_COMPILING and find_spec("numba")):
-            return compiled
-        return Engine("sweep")
+        return _AUTO.choose(cells)
     if not isinstance(backend, str) or backend not in MODULES:
         raise UsageError(unknown("backend", str(backend), ["auto", *MODULES]))
     if backend == "compiled" and not find_spec("numba"):
