@@ -24,6 +24,17 @@ WITH_THRESHOLDS = {
     "other verbs": PLAIN.replace("def fit", "def train").replace("def predict", "def query"),
     "camel case": PLAIN.replace("max_depth", "maxDepth"),
     "a bare depth": PLAIN.replace("max_depth", "depth"),
+    "a bare depth beside a counter": """
+        class Tree:
+            def __init__(self, depth):
+                self.depth = depth
+            def fit(self, X, y):
+                self.root = self.descend(X, y, 0)
+            def descend(self, X, y, depth):
+                return self.descend(X, y, depth + 1) if depth < self.depth else cut_up(X, y, depth)
+            def predict(self, X):
+                return [look_up(self.root, row) for row in X]
+    """,
     "a depth limit": PLAIN.replace("max_depth", "depth_limit"),
     "a predict that names its rows y": PLAIN.replace("(self, X):", "(self, y):").replace(
         "in X]", "in y]"
@@ -371,6 +382,14 @@ def test_probabilities_come_in_the_order_of_the_sorted_labels(tmp_path):
 def test_a_wrong_tree_is_still_called_in_the_likeliest_way(tmp_path):
     with submit(tmp_path, CART.replace("min(options)", "max(options)"), PLAIN) as backend:
         assert backend.supports == {"classification", "numeric", "max_depth"}
+
+
+def test_a_crash_that_a_stump_escapes_is_the_students(tmp_path):
+    code = PLAIN.replace("def fit", "def train").replace(
+        "return [", "1 / (self.max_depth == 1); return ["
+    )
+    with submit(tmp_path, CART, code) as backend, pytest.raises(Fault, match="ZeroDivision"):
+        backend.fit(CLASSES, Params()).predict(PROBES)
 
 
 def test_two_trees_are_named_with_the_option_that_settles_it(tmp_path):

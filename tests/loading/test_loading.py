@@ -140,6 +140,7 @@ def using(line):
         ),
         ({"a.py": CART + PLAIN.replace("def predict", "def show")}, "no_tree", "nothing predicts"),
         ({"a.py": "from tree_utils import grow"}, "no_tree", "tree_utils"),
+        ({"a.zip": b"PK\3\4\0"}, "no_tree", "a.zip is neither Python nor a notebook"),
         ({"docs/report.pdf": "%PDF"}, "no_tree", "no Python file"),
         ({"a.ipynb": "{ cut off"}, "load_failed", "a.ipynb cannot be read"),
         ({"a/1.py": CART + PLAIN, "a/2.py": using("y = list(y)")}, "ambiguous", "file=a/1.py"),

@@ -13,6 +13,7 @@ from tests.loading.parts import (
     CART,
     CLASSES,
     LEVELS,
+    NUMBERS,
     PLAIN,
     PROBES,
     assert_obeys_depth,
@@ -117,6 +118,17 @@ def test_renamed_parts_are_found(tmp_path):
         assert backend.fit(CLASSES, Params("entropy", max_depth=1)).predict(PROBES) == [0, 2, 0]
 
 
+def test_regression_gets_the_criterion_that_it_fails_to_ignore(tmp_path):
+    slip = (
+        "if is_discrete(y) else np.var",
+        "if is_discrete(y) or self.impurity is gini_index else np.var",
+    )
+    with edited(tmp_path, "es335", slip) as backend:
+        assert "criterion = 'gini_index'" in backend.snippet(
+            NUMBERS, Params("squared_error"), PROBES, False
+        )
+
+
 def test_a_missing_metric_is_not_declared(tmp_path):
     with edited(tmp_path, "es335", ("return (y_hat - y).abs().mean()", "pass")) as backend:
         assert {"metric.mae", "metric.rmse"} - backend.supports == {"metric.mae"}
@@ -199,6 +211,7 @@ def test_what_the_instructor_names_must_be_there(tmp_path, interface):
         ('[interface]\nadapter = "none.py"', "cannot be read"),
         ('[interface]\nadapter = "half.py"', "must define the functions fit and predict"),
         ('[interface]\nadapter = "typo.py"', "did you mean 'max_depth'"),
+        ("# nothing", "It is empty"),
         ("format = 2", "reads 1"),
     ],
 )

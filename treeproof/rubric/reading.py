@@ -47,6 +47,8 @@ def load_rubric(name_or_path: str | Path | None) -> Rubric:
 
 def _read(path: Path) -> dict[str, Any]:
     document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if not document:
+        raise UsageError("It is empty.")
     _require_known("key", document, KEYS)
     if document.get("format", FORMAT) != FORMAT:
         raise UsageError(f"format is {document['format']!r}, and this treeproof reads {FORMAT}.")

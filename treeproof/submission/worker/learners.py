@@ -28,6 +28,7 @@ class Learner:
         self.supports = sorted({*_shared_support(skills), *self._functions})
         self.supports += ["two_classes"] * ("labels" in interface and "binary" not in self.supports)
         self.notes = [*_found(skills), *(note for skill in skills for note in skill.notes)]
+        self.notes += [note for program in self.programs for note in _left_out(program)]
         if missing:
             self.notes.append(f"Not found, or not written yet: {', '.join(missing)}.")
 
@@ -118,7 +119,7 @@ def _found(skills: list[Skill]) -> list[str]:
     return [f"The tree for {' and '.join(names)} {call}" for call, names in tasks.items()]
 
 
-def left_out(program: Program) -> list[str]:
+def _left_out(program: Program) -> list[str]:
     """What the student's files would have done on import, and loading did not."""
     notes = []
     for source in program.reach.in_effect:

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from .learners import CommandLearner, Learner, learner_in, left_out
+from .learners import CommandLearner, Learner, learner_in
 from .loading.crashes import where
 from .loading.loader import Loader
 from .loading.obstacles import behind, describe
@@ -45,8 +45,7 @@ class Session:
         warnings.simplefilter("ignore")
         self._loader = Loader(self._target, self._adapter, self._lookout.post)
         learner = self._learner = learner_in(self._loader, self._interface)
-        omissions = [note for program in learner.programs for note in left_out(program)]
-        notes = list(dict.fromkeys([*learner.notes, *omissions]))
+        notes = list(dict.fromkeys(learner.notes))
         return {"name": learner.name, "supports": learner.supports, "notes": notes}
 
     def _explain(self, error: BaseException) -> dict[str, Any]:

@@ -28,6 +28,7 @@ def parameters_of(function: Any, is_method: bool = False) -> list[Parameter]:
     layers = (
         [vars(kind).get("__init__") for kind in function.__mro__[:-1]] if is_class else [function]
     )
+    owner = getattr(function, "__name__", "")
     found: dict[str, Parameter] = {}
     for number, layer in enumerate(filter(None, layers)):
         try:
@@ -38,7 +39,7 @@ def parameters_of(function: Any, is_method: bool = False) -> list[Parameter]:
             if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL):
                 by_keyword = number > 0 or one.kind == one.KEYWORD_ONLY
                 if number == 0 or one.default is not one.empty:
-                    found.setdefault(one.name, Parameter(one.name, one.default, by_keyword))
+                    found.setdefault(one.name, Parameter(one.name, one.default, owner, by_keyword))
         if not any(one.kind == one.VAR_KEYWORD for one in declared):
             break
     return list(found.values())

@@ -163,11 +163,17 @@ class Evidence:
         }
         return name in flags or isinstance(self.passed.get(name), bool)
 
-    def counts_up(self, name: str) -> bool:
-        """Whether `name` is the depth reached so far, and not a limit."""
+    def counts_up(self, name: str, owner: str) -> bool:
+        """Whether this parameter of `owner` is the depth reached so far, and not a limit."""
+        places = [
+            node
+            for node in self.nodes
+            if (isinstance(node, ast.FunctionDef) and node.name == owner)
+            or (isinstance(node, ast.Call) and last_name(node) == owner)
+        ]
         steps = {
             type(node.op)
-            for node in self.nodes
+            for node in walk(places)
             if isinstance(node, (ast.BinOp, ast.AugAssign))
             and last_name(node.left if isinstance(node, ast.BinOp) else node.target) == name
         }

@@ -50,7 +50,9 @@ REQUIRED = inspect.Parameter.empty
 class Parameter(NamedTuple):
     name: str
     default: Any
-    by_keyword: bool = False
+    owner: str
+    """The name of its function or class."""
+    by_keyword: bool
     """Whether it cannot be given by position."""
 
     @property
@@ -101,7 +103,7 @@ def _depth(parameter: Parameter, others: list[Parameter], evidence: Evidence) ->
     if (
         so_far
         or any(map(_is_depth_limit, others))
-        or (starts_low and evidence.counts_up(parameter.name))
+        or (starts_low and evidence.counts_up(parameter.name, parameter.owner))
     ):
         return [repr(evidence.passed.get(parameter.name, 0))] if parameter.required else [OMIT]
     return ["max_depth"]

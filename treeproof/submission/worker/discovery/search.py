@@ -56,10 +56,12 @@ class Search:
                 raise_any_obstacle(self.subject, trial)
         return best
 
-    def _merit(self, trial: Trial) -> tuple[Outcome, bool]:
+    def _merit(self, trial: Trial) -> tuple[Outcome, bool, bool]:
         evidence = self.subject.evidence
-        return trial.outcome, trial.kind != "numeric" and not (
-            trial.error or evidence.has_thresholds
+        return (
+            trial.outcome,
+            trial.hung,
+            trial.kind != "numeric" and not (trial.error or evidence.has_thresholds),
         )
 
     def _is_worth_trying(self, layout: Layout, kind: str) -> bool:

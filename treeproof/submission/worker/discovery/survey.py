@@ -95,6 +95,8 @@ def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
         trial, kinds = _beyond_numbers(subject, task, trial, notes)
     else:
         kinds = _without_numbers(subject, trial, notes)
+    if task == "regression":
+        trial = _with_the_worst_criterion(subject, trial)
     labels = trial.recipe.layout.labels
     if isinstance(labels, tuple) and "labels" not in subject.interface and kinds != ["binary"]:
         allow = f"If two classes are enough, add --interface labels={labels[0]},{labels[1]}."
@@ -102,6 +104,19 @@ def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
     return Skill(
         subject, task, trial._replace(recipe=_with_outputs(subject, task, trial)), kinds, notes
     )
+
+
+def _with_the_worst_criterion(subject: Subject, trial: Trial) -> Trial:
+    """Where regression has to ignore the criterion, any word for one has to do."""
+    word = trial.recipe.criteria.get("squared_error")
+    words = list(subject.criteria("classification").values())
+    if word in words and trial.outcome == Outcome.RIGHT:
+        for other in (one for one in words if one != word):
+            recipe = trial.recipe._replace(criteria={"squared_error": other})
+            outcome = trials.attempt(subject.program, recipe, "regression", trial.kind).outcome
+            if outcome != Outcome.RIGHT:
+                return trial._replace(recipe=recipe)
+    return trial
 
 
 def _with_levels(subject: Subject, task: str, trial: Trial) -> Trial | None:

@@ -137,9 +137,9 @@ class Program:
         tops = [statement.node for statement in self.reach.statements]
         members = [one for top in tops if isinstance(top, ast.ClassDef) for one in top.body]
         counters = {top.name for top in tops if isinstance(top, ast.ClassDef)}
-        return any(
-            isinstance(getattr(node, "value", None), MUTABLE_LITERALS) for node in (*tops, *members)
-        ) or any(
+        values = [getattr(node, "value", None) for node in (*tops, *members)]
+        mutables = [value for value in values if isinstance(value, MUTABLE_LITERALS)]
+        return any(last_name(value) != "field" for value in mutables) or any(
             isinstance(node, ast.Attribute)
             and isinstance(node.ctx, ast.Store)
             and last_name(node.value) in counters

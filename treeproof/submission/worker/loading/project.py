@@ -10,11 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .obstacles import Obstacle
-from .sources import Source
+from .sources import SUFFIXES, Source
 from .statements import IMPORTS, bound_name, walk
 
 NOT_THE_STUDENTS = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"}
-SUFFIXES = (".py", ".ipynb")
 MOST_FILES = 2000
 
 
@@ -24,6 +23,7 @@ class Project:
         self.is_folder = target.is_dir()
         self.root = target if self.is_folder else target.parent
         self._sources: dict[Path, Source] = {}
+        self._located: dict[tuple[Source, str, int], Path | None] = {}
         self._imports: dict[Source, dict[Source, set[str]]] = {}
 
     @cached_property
@@ -55,6 +55,12 @@ class Project:
 
     def locate(self, importer: Source, module: str, level: int = 0) -> Path | None:
         """The student's file or package folder that `importer` means by this import."""
+        key = importer, module, level
+        if key not in self._located:
+            self._located[key] = self._locate(*key)
+        return self._located[key]
+
+    def _locate(self, importer: Source, module: str, level: int) -> Path | None:
         parts = module.split(".") if module else []
         here = importer.path.parent
         if level:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from .obstacles import Obstacle, describe, python_version
 from .statements import Statement, statements_of
 
+SUFFIXES = (".py", ".ipynb")
 CELL_MAGICS_ON_PYTHON = ("time", "timeit", "capture", "prun", "writefile", "file", "python")
 IPYTHON_LINE = re.compile(
     r"^([ \t]*)(?:(?:\w+[ \t]*=[ \t]*)?(?:!(?!=)|%{1,2}[A-Za-z]).*"
@@ -111,6 +112,8 @@ class Source:
                 code, self.has_magics = plain, True
 
     def _syntax_obstacle(self, label: str, error: Exception) -> Obstacle:
+        if self.path.suffix.lower() not in SUFFIXES:
+            return Obstacle("no_tree", f"{self.name} is neither Python nor a notebook.")
         number = getattr(error, "lineno", None) or 1
         line = self.line(label, number)[:120]
         place = f"{label}:{number}: {line}"

@@ -10,12 +10,14 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from ..loading.patience import TooSlow, patience
 from ..loading.program import Program
 from ..loading.sources import IPYTHON_LINE
 from .answers import as_list, as_shares
 from .fitting import Fitted
 from .recipe import PACKAGES, Recipe, mentions, table_code
 
+SECONDS = 1
 DEFINITIONS_ONLY = """\
 student = types.ModuleType("student")
 sys.modules["student"] = student
@@ -76,8 +78,9 @@ def _reading(
     if request["probabilities"]:
         return [_quoted(as_shares), f"got = as_shares({asking}, tree, {list(spelling.values())})"]
     try:
-        answers = Fitted(program, recipe, request).raw(expression, request["probes"])
-    except (Exception, SystemExit):
+        with patience(SECONDS):
+            answers = Fitted(program, recipe, request).raw(expression, request["probes"])
+    except (Exception, SystemExit, TooSlow):
         return [f"got = list({asking})"]
     if hasattr(answers, "tolist") and repr(answers.tolist()) == repr(as_list(answers)):
         lines = [f"got = {asking}.tolist()"]
