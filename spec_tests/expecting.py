@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from treeproof.contract import Fault
 from treeproof.exam.counterexample import table_of
 from treeproof.exam.failure import Broken
 from treeproof.exam.part import Fitted, Part
@@ -43,9 +44,14 @@ def expect_edge_cases(part: Part) -> None:
 
 
 def expect_any_answer(example: Example, tree: Fitted) -> None:
-    got: dict[str, Any] = {"predictions": tree.predict(example.probes), **tree.shape()}
-    if "probabilities" in example.any_of[0] and "probabilities" in tree.backend.supports:
-        got["probabilities"] = tree.probabilities(example.probes)
+    try:
+        got: dict[str, Any] = {"predictions": tree.predict(example.probes), **tree.shape()}
+        if "probabilities" in example.any_of[0] and "probabilities" in tree.backend.supports:
+            got["probabilities"] = tree.probabilities(example.probes)
+    except Fault as fault:
+        broken = Broken.by(fault, counterexample=table_of(tree.backend, Observation(tree.case)))
+        broken.result.message = f"In {example.name}: {fault.message}"
+        raise broken from None
     spread = float(example.table.y.max() - example.table.y.min())
     tolerances = {"predictions": FLOAT32 * spread, "probabilities": FLOAT32}
     differences = [

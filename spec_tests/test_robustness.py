@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from treeproof.contract import Model, Params, Table
+from treeproof.contract import Fault, Model, Params, Table
 from treeproof.exam.counterexample import table_of
 from treeproof.exam.failure import Broken
 from treeproof.exam.observing import faults
@@ -113,8 +113,11 @@ def test_a_chain_of_1200_rows_fits_predicts_prunes_and_prints(part: Part) -> Non
     expect("The right answers on the chain", tree.rows_right(), CHAIN)
     expect_shape("the chain's tree", tree, leaves=CHAIN, depth=CHAIN - 1)
     if "text" in part.backend.supports:
-        with faults():
-            lines = len(tree.model.describe().splitlines())
+        try:
+            with faults():
+                lines = len(tree.model.describe().splitlines())
+        except Fault as fault:
+            raise Broken(f"The chain fits, but cannot be printed: {fault.message}") from None
         expect("The leaves that its text has room for", min(lines, CHAIN), CHAIN)
 
 

@@ -16,7 +16,8 @@ SPARES = 16
 def scored(subject: Subject, scale: Scale, seed: int) -> list[Case]:
     rng = drawn.generator(subject, seed, "directed")
     small = [case for sketch in SKETCHES for case in sketch.cases(subject, rng)]
-    small += [example.case(subject) for example in EXAMPLES if example.suits(subject)]
+    examples = [example for example in EXAMPLES if subject.is_first or example.criteria]
+    small += [example.case(subject) for example in examples if example.suits(subject)]
     cases = [*map(scale.repeated, small), *map(scale.padded, drawn.scored(subject, scale, seed))]
     return [case for case in cases if subject.can_take(case)]
 

@@ -60,6 +60,9 @@ PRUNING = [
     _pruned("twigs pay, the tree does not", "regression", *_TWIGS, 0.1),
     _pruned("the root pays, twigs do not", "classification", "00001111 00010001", "00011110", 0.2),
     _pruned("the root pays, twigs do not", "regression", "0011 0101", "0145", 2.0),
+    _pruned("small twigs do not pay", "classification", "00001111 00010001", "00011110", 0.14),
+    _pruned("small twigs do not pay", "regression", "0011 0101", "0145", 0.2),
+    _pruned("nothing pays", "", "0011", "0011", 5.0),
     _pruned("a price for each leaf", "categorical classification", "001122", "001100", 0.25),
     _pruned("a price for each leaf", "categorical regression", "001122", "001100", 0.15),
 ]

@@ -1,5 +1,7 @@
 """Tables aimed at faults that random tables seldom reach. Each digit of a word is one row."""
 
+from string import ascii_lowercase, digits
+
 from treeproof.spec_tests.cases.contests import PRUNING, SCORING
 from treeproof.spec_tests.cases.sketch import Sketch
 
@@ -10,6 +12,7 @@ TWO_PEELS = (
     "0000000011111111 1000000010000000 0100000001000000 0010000000100000",
     "1110000000011111",
 )
+MANY_VALUES = digits + ascii_lowercase
 WEAK_BELOW_STRONG = "00000000001111111111 00000111110000011111", "00011001112222222222"
 
 LEAVES = [
@@ -35,6 +38,9 @@ SPLITS = [
     Sketch("split.best", "first column", "001101 010101 011001", "001101", depths=[1]),
     Sketch("split.best", "last column", "010101 011001 001101", "001101", depths=[1]),
     Sketch("split.best", "feature needed twice", "031425", "010010", "numeric"),
+    # No subset of the thresholds, and no grid, is likely to have both of these.
+    Sketch("split.best", "13th gap of 35", MANY_VALUES, "0" * 13 + "1" * 23, "numeric", depths=[1]),
+    Sketch("split.best", "14th gap of 35", MANY_VALUES, "0" * 14 + "1" * 22, "numeric", depths=[1]),
     Sketch("split.best", "unsorted rows", "2930", "0110", "numeric", depths=[1]),
     Sketch("split.best", "threshold of zero", "0123", "0011", "numeric", spacing=(-1.875, 1.25)),
     Sketch("split.best", "fractions", "0213", "0101", "numeric", spacing=(2.125, 0.125)),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from treeproof.contract.vocabulary import BINARY
-from treeproof.exam.scale import MOST_ROWS, Scale
+from treeproof.exam.scale import Scale
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Case
 from treeproof.reference.losses import ERRORS
@@ -32,14 +32,13 @@ class Shape:
 
 SHAPES = (
     Shape(0.5, 2, 6, 2, 2),
-    Shape(1, 2, 96, 3, 2),
     Shape(1, 3, 5, 4, 3),
-    Shape(0.5, 3, 96, 3, None),
-    Shape(1, 3, 8, 2, 1),
-    Shape(1, 2, 96, 2, None),
+    Shape(0.5, 2, 96, 3, None),
     Shape(0.75, 3, 4, 3, 2),
-    Shape(2, 1, 192, 3, 3),
+    Shape(0.75, 2, 96, 3, 2),
+    Shape(1, 2, 8, 2, None),
 )
+UNDER_LATER_CRITERIA = 3
 
 
 def generator(subject: Subject, seed: int, purpose: str) -> Random:
@@ -49,22 +48,25 @@ def generator(subject: Subject, seed: int, purpose: str) -> Random:
 def scored(subject: Subject, scale: Scale, seed: int) -> Iterator[Case]:
     rng = generator(subject, seed, "scored")
     # Tables that reveal less, or that have no directed ones beside them, come in greater number.
-    is_weak = "max_depth" not in subject.features or scale.least_rows > 2
-    is_weak |= subject.columns != "numeric"
-    for number in range(len(SHAPES) * (1 + is_weak)):
+    is_weak = (
+        "max_depth" not in subject.features or scale.least_rows > 2 or subject.columns == "mixed"
+    )
+    for number in range(
+        (len(SHAPES) if subject.is_first else UNDER_LATER_CRITERIA) * (1 + 2 * is_weak)
+    ):
         yield ordinary(subject, scale, rng, number)
     if subject.columns == "mixed" or "leaf_penalty" not in subject.features:
         return
-    for number, share in enumerate(PENALTY_SHARES * 2):
+    for number, share in enumerate(PENALTY_SHARES):
         case = ordinary(subject, scale, rng, number)
         yield (pruned := _pruned(replace(case, clause="prune.optimal"), share))
-        if "leaves" in subject.features and number < len(PENALTY_SHARES):
+        if "leaves" in subject.features:
             yield replace(pruned, clause="prune.total", probes=pruned.X)
 
 
 def ordinary(subject: Subject, scale: Scale, rng: Random, number: int) -> Case:
     shape = SHAPES[number % len(SHAPES)]
-    return _draw(subject, rng, min(round(shape.rows * scale.rows), MOST_ROWS), shape, levels=4)
+    return _draw(subject, rng, round(shape.rows * scale.rows), shape, levels=4)
 
 
 def hard(subject: Subject, rng: Random, extreme: bool) -> Case:

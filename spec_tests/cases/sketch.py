@@ -20,7 +20,7 @@ class Sketch:
     clause: str
     name: str
     columns: str
-    """One word of digits for each column."""
+    """One word of digits, in base 36, for each column."""
     y: str
     needs: str = ""
     """Words of `Subject.words`, or the criteria that the table is for."""
@@ -34,11 +34,15 @@ class Sketch:
         needs = {*self.needs.split(), *self.settings}
         if subject.columns == "mixed" or not needs <= {*subject.words, *subject.criteria}:
             return
+        if not (subject.is_first or self._depends_on_the_criterion(subject)):
+            return
         columns = [self._column(digits, subject, rng) for digits in self.columns.split()]
         X = list(zip(*columns, strict=True))
         offset = rng.randrange(-11, 12, 2) / 8 if subject.task == "regression" else 0
         y = [offset + int(digit) for digit in self.y]
         probes = _around_thresholds(X) if self.clause == "split.midpoint" else []
+        if subject.columns == "numeric" and not self.reveals:
+            probes += _beyond_the_ends(X)
         if "max_depth" in subject.features or self.depths == (None,):
             for depth in self.depths:
                 settings = {"max_depth": depth, **self.settings}
@@ -46,11 +50,16 @@ class Sketch:
         elif self.clause == "split.best" and len(columns) > 1:
             yield subject.case(self.name, self.clause, X, y, _crossings(columns, rng))
 
+    def _depends_on_the_criterion(self, subject: Subject) -> bool:
+        """A convention may too: one course's entropy is ID3, and its Gini is CART."""
+        is_about_gain = self.clause in ("stop.zero_gain", "stop.min_gain") or "gain" in self.name
+        return bool(self.reveals) or is_about_gain or subject.criterion in self.needs.split()
+
     def _column(self, digits: str, subject: Subject, rng: Random) -> list[float]:
         if subject.columns == "categorical":
             return [int(digit) for digit in digits]
         start, step = self.spacing or (rng.randrange(-23, 24, 2) / 8, rng.choice(STEPS))
-        return [start + step * int(digit) for digit in digits]
+        return [start + step * int(digit, 36) for digit in digits]
 
 
 def _around_thresholds(X: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
@@ -58,6 +67,12 @@ def _around_thresholds(X: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]
     values = sorted({row[-1] for row in X})
     places = [*values, *((low + high) / 2 for low, high in combinations(values, 2))]
     return [(*X[0][:-1], place + side) for place in places for side in (-NUDGE, NUDGE)]
+
+
+def _beyond_the_ends(X: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
+    """New rows that go where the training rows go, wherever in its gap a threshold lies."""
+    ends = [{max(column): 1 / 32, min(column): -1 / 32} for column in zip(*X, strict=True)]
+    return [tuple(v + end.get(v, 0) for v, end in zip(row, ends, strict=True)) for row in X]
 
 
 def _crossings(columns: list[list[float]], rng: Random) -> list[tuple[float, ...]]:

@@ -75,6 +75,9 @@ def charges(subject: Subject, reading: Reading, allowed: Allowed) -> Iterator[Ch
         *_hidden_limits(subject, rules),
     ):
         if witnesses := [seen for seen in accepted if rejects(seen, charge.lawful)]:
+            # A threshold seems to lie anywhere if, for some unknown reason, the split is another.
+            if rejected and rules.threshold == "elsewhere" and charge.clause == "split.midpoint":
+                charge = Charge(charge.clause, (), charge.lawful)
             yield replace(charge, witnesses=witnesses, actual=rules)
 
 
@@ -115,20 +118,23 @@ def _known_threshold(lawful: Rules, accepted: Sequence[Observation]) -> tuple[st
 def _hidden_limits(subject: Subject, rules: Rules) -> Iterator[Charge]:
     """A default is no mistake, unless it is harsh or overrides a limit that was set."""
     split, leaf, depth = rules.hidden_split, rules.hidden_leaf, rules.hidden_depth
-    no_split, no_leaf = replace(rules, hidden_split=2), replace(rules, hidden_leaf=1)
     small_nodes = f"A node with fewer than {split} rows is never split"
     small_leaves = f"No leaf gets fewer than {leaf} rows"
-    for setting, lawful, words, is_harsh in (
-        ("min_samples_split", no_split, small_nodes, split > MOST_TO_SPLIT),
-        ("min_samples_leaf", no_leaf, small_leaves, leaf > MOST_PER_LEAF),
+    for setting, lawful, words in (
+        ("min_samples_split", replace(rules, hidden_split=2), small_nodes),
+        ("min_samples_leaf", replace(rules, hidden_leaf=1), small_leaves),
     ):
         if setting in subject.features and lawful != rules:
             diagnosis = f"{words}, although {setting} allows it."
             yield Charge("stop.min_samples", (), lawful, rules, "limit_overridden", diagnosis)
-        if is_harsh:
-            yield _harsh(lawful, rules, words)
+    if split > MOST_TO_SPLIT:
+        yield _harsh(replace(rules, hidden_split=MOST_TO_SPLIT), rules, small_nodes)
+    if leaf > MOST_PER_LEAF:
+        yield _harsh(replace(rules, hidden_leaf=MOST_PER_LEAF), rules, small_leaves)
     if depth is not None and depth < SHALLOWEST:
-        yield _harsh(replace(rules, hidden_depth=None), rules, f"The tree stops at depth {depth}")
+        yield _harsh(
+            replace(rules, hidden_depth=SHALLOWEST), rules, f"The tree stops at depth {depth}"
+        )
 
 
 def _harsh(lawful: Rules, rules: Rules, words: str) -> Charge:

@@ -58,6 +58,17 @@ def choices_for(subject: Subject, hidden: HiddenLimits, allowed: Allowed) -> Cho
     return choices
 
 
+def narrowed_to(choices: Choices, known: Sequence[Rules]) -> Choices:
+    """Only the options that some known rules take, departures first."""
+
+    def taken(options: list[Option]) -> list[Option]:
+        found = [{name: getattr(rules, name) for name in options[0]} for rules in known]
+        distinct = [option for place, option in enumerate(found) if option not in found[:place]]
+        return sorted(distinct, key=lambda option: not Rules("", **option).departures)
+
+    return {name: taken(options) for name, options in choices.items()}
+
+
 def likeliest_first(choices: Choices, evidence: Sequence[Observation], subject: Subject) -> Choices:
     """Put first the options that fit the cases built to reveal them, and drop the hopeless."""
     likely = [Rules(criterion) for criterion in subject.criteria]
@@ -81,9 +92,8 @@ def widened(choices: Choices) -> Choices:
     wide = dict(choices)
     for name in LOOSEST.keys() & choices.keys():
         likeliest = choices[name][0]
-        lectures = next(option for option in choices[name] if option[name] == CONVENTIONS[name][0])
         wide[name] = [LOOSEST[name] if likeliest[name] == "stop" else likeliest]
-        wide[name] += [lectures] if likeliest[name] in ("lower", "upper") else []
+        wide[name] += [{name: "midpoint"}] if likeliest[name] in ("lower", "upper") else []
     return wide
 
 

@@ -30,12 +30,11 @@ class Examination:
         if variant not in self._inquiries:
             subjects = self._subjects(variant)
             habits, seconds = self._habits(subjects[0]), self._budget_share()
-            self._inquiries[variant] = []
+            made = self._inquiries[variant] = []
             for subject in subjects:
-                inquiry = Inquiry(
-                    self.backend, subject, habits, self._syllabus, self.request, seconds
-                )
-                self._inquiries[variant].append(inquiry)
+                earlier = [i.reading for i in made]
+                setting = (self._syllabus, self.request, seconds)
+                made.append(Inquiry(self.backend, subject, habits, earlier, *setting))
         return self._inquiries[variant]
 
     def judge(self, clause: str, variant: str) -> None:
@@ -84,18 +83,20 @@ class Examination:
             name for name in CRITERIA[task] if name in self.backend.supports
         ]
         features = FEATURES & set(self.backend.supports)
-        return [Subject(columns, task, name, features) for name in declared or [None]]
+        return [
+            Subject(columns, task, name, features, is_first=place == 0)
+            for place, name in enumerate(declared or [None])
+        ]
 
     def _habits(self, subject: Subject) -> Habits:
         if subject.columns != "mixed":
             guesses = list(find_guesses(self.backend, subject))
             filler = Habits(guesses, HiddenLimits()).scale.filler
             return Habits(guesses, hidden_limits.measure(self.backend, subject, filler))
-        plain = [self.inquiries(variant)[0].habits for variant in self._unmixed(subject.variant)]
-        hidden = max(
-            (habits.hidden for habits in plain), key=lambda h: h.split, default=HiddenLimits()
-        )
-        return Habits([g for habits in plain for g in habits.guesses], replace(hidden, evidence=[]))
+        plain = [i for variant in self._unmixed(subject.variant) for i in self.inquiries(variant)]
+        guesses = [guess for inquiry in plain for guess in inquiry.habits.guesses]
+        least_rows = max((inquiry.habits.hidden.split for inquiry in plain), default=2)
+        return Habits(guesses, HiddenLimits(least_rows), [inquiry.rules for inquiry in plain])
 
     def _unmixed(self, variant: str) -> list[str]:
         kinds = [kind for kind in ("numeric", "categorical") if kind in self.backend.supports]

@@ -24,9 +24,15 @@ class Sign:
     case: Case
     is_sensible: Callable[[Observation], bool]
     diagnosis: str
+    needs_a_split: bool = False
+    """Then a tree that does not split, as under a hidden limit, shows nothing either way."""
+
+    def is_absent_from(self, seen: Observation) -> bool:
+        return seen.fault is None and self.is_sensible(seen)
 
     def shows_in(self, seen: Observation) -> bool:
-        return seen.fault is not None or not self.is_sensible(seen)
+        is_unsplit = seen.fault is None and self.needs_a_split and not seen.shows_a_split
+        return not (is_unsplit or self.is_absent_from(seen))
 
 
 @dataclass(frozen=True)
@@ -45,9 +51,10 @@ def find_guesses(backend: Backend, subject: Subject) -> Iterator[Guess]:
             continue
         for filler in FILLERS:
             twin = observe(backend, Scale(filler).padded(sign.case))
-            if not sign.shows_in(twin):
+            if sign.is_absent_from(twin):
                 yield Guess(seen, sign.diagnosis, filler)
-            if not sign.shows_in(twin) or (twin.fault and twin.fault.kind != "crash"):
+                break
+            if twin.fault and twin.fault.kind != "crash":
                 break
 
 
@@ -64,12 +71,14 @@ def _signs(subject: Subject) -> list[Sign]:
 def _few_numbers(subject: Subject) -> Sign:
     def is_sensible(seen: Observation) -> bool:
         low, high, below, above = seen.predictions
-        return bool(low == high or below == low != above)
+        return bool(below == low and low not in (high, above))
 
     case = subject.case(
         "two numbers", CLAUSE, [(1,)] * 22 + [(3,)] * 22, [0] * 22 + [1] * 22, [(0,), (4,)]
     )
-    return Sign(case, is_sensible, "A numeric column with few values is taken for categories.")
+    return Sign(
+        case, is_sensible, "A numeric column with few values is taken for categories.", True
+    )
 
 
 def _few_targets(subject: Subject) -> Sign:
@@ -94,8 +103,9 @@ def _many_levels(subject: Subject) -> Sign:
     X, y = [(level,) for level in range(5)], [0, 1, 0, 1, 0]
     return Sign(
         subject.case("five levels", CLAUSE, X, y, max_depth=2),
-        lambda seen: not seen.shows_a_split or list(seen.predictions) == y,
+        lambda seen: list(seen.predictions) == y,
         "A categorical column on few rows is taken for numbers.",
+        needs_a_split=True,
     )
 
 

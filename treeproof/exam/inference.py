@@ -7,9 +7,8 @@ from itertools import product
 from treeproof.exam.choices import LOOSEST, Choices, explains, loosest, widened
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Observation
-from treeproof.judge.mistakes import MISTAKES
 from treeproof.judge.rules import Mistake, Rules, varied
-from treeproof.judge.search import rejects
+from treeproof.judge.search import accepts, rejects
 
 GROWING = "growing"
 _STAGES = {
@@ -37,15 +36,25 @@ def infer(
     subject: Subject,
     evidence: Sequence[Observation],
     choices: Choices,
+    suspects: Sequence[Mistake],
     spares: Iterator[Observation],
+    earlier: Sequence[Reading],
 ) -> Reading:
-    """`spares` are further answers, asked for only to put a suspected mistake to the test."""
+    """`spares` are further answers, asked for only to put a suspected mistake to the test.
+
+    What `earlier` readings found under other criteria is likely to hold under this one.
+    """
     likely = _combinations(subject, {name: options[:1] for name, options in choices.items()})
     for rules in likely:
         if explains(rules, evidence):
             return Reading(rules, evidence)
 
-    growing = Explainer(_combinations(subject, widened(choices)), _mistakes(subject, GROWING))
+    for reading in earlier:
+        if explains(rules := replace(reading.rules, criterion=subject.criteria[0]), evidence):
+            return Reading(rules, evidence, reading.certain)
+
+    growing = Explainer(_combinations(subject, widened(choices)), _of_stage(suspects, GROWING))
+    growing.proven = [mistake for reading in earlier for mistake in reading.rules.mistakes]
     explained = _in_stage(evidence, GROWING)
     survivors = growing.confirmed(explained, spares)
     evidence = [*explained, *(seen for seen in evidence if _stage(seen.case.clause) != GROWING)]
@@ -54,7 +63,7 @@ def infer(
 
     for stage in dict.fromkeys(_STAGES.values()):
         further = _in_stage(evidence, stage)
-        if found := Explainer(survivors, _mistakes(subject, stage)).explain(further + explained):
+        if found := Explainer(survivors, _of_stage(suspects, stage)).explain(further + explained):
             survivors, explained = found, explained + further
         if stage == "pruning":
             survivors = [rules for rules in survivors if rules.pruning == survivors[0].pruning]
@@ -66,6 +75,8 @@ class Explainer:
 
     def __init__(self, bases: list[Rules], mistakes: list[Mistake]) -> None:
         self.bases, self.mistakes = bases, mistakes
+        self.proven: list[Mistake] = []
+        """Found in the same learner already, and so a likely half of a pair."""
 
     def explain(self, evidence: Sequence[Observation]) -> list[Rules]:
         sieve = Sieve(evidence)
@@ -101,7 +112,8 @@ class Explainer:
         helpful = [r for r in self._with_one_more([base]) if _rejections(r, wrong) < len(wrong)]
         left = {rules: _rejections(rules, small) for rules in helpful}
         best = sorted(helpful, key=left.__getitem__)[:FIRST_OF_A_PAIR]
-        return [rules for rules in best if left[rules] < len(wrong)]
+        proven = [replace(base, mistakes=(m,)) for m in self.proven if m in self.mistakes]
+        return [*proven, *(rules for rules in best if left[rules] < len(wrong))]
 
 
 class Sieve:
@@ -115,7 +127,8 @@ class Sieve:
 
     def _passes(self, rules: Rules) -> bool:
         for place, seen in enumerate(self.evidence):
-            if rejects(seen, rules):
+            # An undecided case fails nobody, but neither is it evidence for a mistake.
+            if rejects(seen, rules) if not rules.mistakes else not accepts(seen, rules):
                 self.evidence.insert(0, self.evidence.pop(place))
                 return False
         return True
@@ -144,8 +157,8 @@ def _in_stage(evidence: Sequence[Observation], stage: str) -> list[Observation]:
     return [seen for seen in evidence if _stage(seen.case.clause) == stage]
 
 
-def _mistakes(subject: Subject, stage: str) -> list[Mistake]:
-    return [m for m in MISTAKES if _stage(m.clause) == stage and m.needs <= subject.words]
+def _of_stage(mistakes: Sequence[Mistake], stage: str) -> list[Mistake]:
+    return [mistake for mistake in mistakes if _stage(mistake.clause) == stage]
 
 
 def _shared_ids(found: Sequence[Rules]) -> frozenset[str]:

@@ -10,7 +10,7 @@ from typing import Protocol
 from treeproof.contract import Backend
 from treeproof.exam import labels
 from treeproof.exam.charges import Charge, charges
-from treeproof.exam.choices import choices_for, likeliest_first
+from treeproof.exam.choices import choices_for, likeliest_first, narrowed_to
 from treeproof.exam.crashes import crash_charges
 from treeproof.exam.guesses import Guess
 from treeproof.exam.hidden_limits import HiddenLimits
@@ -20,6 +20,7 @@ from treeproof.exam.scale import Scale
 from treeproof.exam.shrinking import first_half
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Case, Observation
+from treeproof.judge.mistakes import MISTAKES
 from treeproof.judge.rules import Rules
 from treeproof.judge.search import accepts, rejects
 from treeproof.suite.request import Request
@@ -41,6 +42,8 @@ class Syllabus(Protocol):
 class Habits:
     guesses: Sequence[Guess]
     hidden: HiddenLimits
+    known: Sequence[Rules] = ()
+    """For mixed tables, the rules found on plain ones. Nothing new is looked for there."""
 
     @property
     def scale(self) -> Scale:
@@ -53,13 +56,14 @@ class Inquiry:
         backend: Backend,
         subject: Subject,
         habits: Habits,
+        earlier: Sequence[Reading],
         syllabus: Syllabus,
         request: Request,
         seconds: float,
     ) -> None:
-        """`seconds` is this inquiry's share of the request's budget."""
+        """`earlier` are the readings under other criteria, and `seconds` a share of the budget."""
         self.backend, self.subject, self.habits = backend, subject, habits
-        self._syllabus, self._request = syllabus, request
+        self._earlier, self._syllabus, self._request = earlier, syllabus, request
         self._is_unfair: Callable[[Case], bool] = lambda case: False
         self.observations = list(habits.hidden.evidence)
         for case in syllabus.scored(subject, habits.scale, request.seed):
@@ -125,11 +129,16 @@ class Inquiry:
     def _read(self, spares: bool = True) -> Reading:
         answered = [seen for seen in self.observations if seen.fault is None]
         choices = choices_for(self.subject, self.habits.hidden, self._request.conventions)
+        suspects = [mistake for mistake in MISTAKES if mistake.needs <= self.subject.words]
+        if known := self.habits.known:
+            choices = narrowed_to(choices, known)
+            suspects = list(dict.fromkeys(m for rules in known for m in rules.mistakes))
         choices = likeliest_first(choices, answered, self.subject)
         # Where depth counts nodes, a depth of 0 means nothing.
         if choices.get("depth", [{}])[0].get("depth") == "one_fewer":
             answered = [seen for seen in answered if seen.case.params.max_depth != 0]
-        return infer(self.subject, answered, choices, self._spares() if spares else iter(()))
+        further = self._spares() if spares else iter(())
+        return infer(self.subject, answered, choices, suspects, further, self._earlier)
 
     def _spares(self) -> Iterator[Observation]:
         for case in self._syllabus.spares(self.subject, self.habits.scale, self._request.seed):

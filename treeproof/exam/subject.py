@@ -21,6 +21,8 @@ class Subject:
     """None if the backend declares none for this task, so that it must be inferred."""
     features: frozenset[str]
     """What the backend supports of `FEATURES`."""
+    is_first: bool = True
+    """What the criterion cannot affect is asked under a variant's first criterion only."""
 
     @property
     def variant(self) -> str:

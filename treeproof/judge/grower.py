@@ -117,6 +117,8 @@ class Grower:
         steps, size = self.steps, site.rows.bit_count()
         scored = []
         for split in steps.candidates(site):
+            if not steps.tries(site, split):
+                continue
             sides = [
                 (rows.bit_count() / size, steps.impurity(site, rows, split.feature))
                 for rows in split.scored_as or split.branches

@@ -8,21 +8,31 @@ from treeproof.judge.grower import FLOAT32, Grower, Node
 from treeproof.judge.layout import Mask, members
 
 
-def leaf_explains(grower: Grower, seen: Observation, node: Node, probes: Mask) -> bool:
+def leaf_conflict(grower: Grower, seen: Observation, node: Node, probes: Mask) -> Mask:
+    """A few of the probes that no one legal leaf explains, or 0 if one explains them all."""
     site, asked = grower.site(node), members(probes)
     if seen.probabilities is not None:
         shares = grower.steps.shares(site)
-        if not all(_all_close(seen.probabilities[probe], shares) for probe in asked):
-            return False
-    said = [seen.predictions[probe] for probe in asked]
-    values = grower.steps.leaf_values(site)
-    if seen.case.task == "classification" or values == [None]:
-        return any(said.count(value) == len(said) for value in values)
-    slack = FLOAT32 * max(abs(grower.layout.classes[0][0]), abs(grower.layout.classes[-1][0]))
-    return any(all(is_close(one, value, slack) for one in said) for value in values)
+        for probe in asked:
+            if not _all_close(seen.probabilities[probe], shares):
+                return 1 << probe
+    slack = None
+    if seen.case.task == "regression":
+        slack = FLOAT32 * max(abs(grower.layout.classes[end][0]) for end in (0, -1))
+    found = 0
+    for value in grower.steps.leaf_values(site):
+        wrong = (probe for probe in asked if not _is(seen.predictions[probe], value, slack))
+        if (probe_number := next(wrong, None)) is None:
+            return 0
+        found |= 1 << probe_number
+    return found
 
 
-def is_close(said: Any, expected: float, slack: float) -> bool:
+def _is(said: Any, value: Any, slack: float | None) -> bool:
+    return bool(said == value) if slack is None or value is None else _is_close(said, value, slack)
+
+
+def _is_close(said: Any, expected: float, slack: float) -> bool:
     return isinstance(said, int | float) and abs(said - expected) <= slack
 
 
@@ -30,5 +40,5 @@ def _all_close(said: Any, expected: Sequence[float]) -> bool:
     return (
         isinstance(said, list | tuple)
         and len(said) == len(expected)
-        and all(is_close(one, share, FLOAT32) for one, share in zip(said, expected, strict=True))
+        and all(_is_close(one, share, FLOAT32) for one, share in zip(said, expected, strict=True))
     )

@@ -82,7 +82,13 @@ _known(
     "leaf.mean",
     "regression",
     "Real targets are taken for class labels at any node where few of them are left.",
-    *[wrong.classes_if_few(most, name) for most in wrong.FEW for name in ("gini", "entropy")],
+    *[wrong.classes_if_few(most, "squared_error", lambda site: site.rows) for most in wrong.FEW],
+    *[
+        wrong.classes_if_few(most, name, scored_by)
+        for most in wrong.FEW
+        for name in ("gini", "entropy")
+        for scored_by in (lambda site: site.rows, lambda site: site.layout.all_rows)
+    ],
 )
 _known(
     "leaf_rounded",
@@ -265,7 +271,7 @@ _known(
     "split.best",
     "",
     "Scores are rounded before they are compared, so a slightly worse split can win.",
-    *[wrong.rounded_scores(digits) for digits in (1, 2, 3)],
+    *[wrong.rounded_scores(digits, winner) for digits in (1, 2, 3) for winner in (0, -1)],
 )
 _known(
     "scores_ignored",
@@ -284,6 +290,18 @@ _known(
     "The threshold between a feature's two lowest or two highest values is never tried.",
     *[wrong.without_end_gaps(*ends) for ends in ((0,), (-1,), (0, -1))],
     *[wrong.without_single_rows(end) for end in (0, -1)],
+)
+_known(
+    "midpoints_aligned",
+    "split.best",
+    "numeric",
+    "The thresholds are a feature's inner values, not its midpoints. pandas does this to "
+    "`(s[:-1] + s[1:]) / 2`, since it adds Series by index.",
+    *[
+        wrong.inner_values(distinct, fallback)
+        for distinct in (True, False)
+        for fallback in (True, False)
+    ],
 )
 _known(
     "unsorted_midpoints",
@@ -463,7 +481,11 @@ _known(
     "stop.exhausted",
     "",
     "A built-in minimum gain above 0.01 stops splits that are worth making.",
-    *[wrong.setting(min_gain=gain) for gain in (0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0)],
+    *[
+        wrong.gain_below(least, by_share)
+        for least in (0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
+        for by_share in (False, True)
+    ],
 )
 _known(
     "depth_ignored",

@@ -1,12 +1,14 @@
 """The search for a legal tree that explains an observation. Whole trees are never enumerated."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import starmap
 
 from treeproof.judge.case import Observation
 from treeproof.judge.grower import Grower, Node
-from treeproof.judge.layout import Mask, Split
-from treeproof.judge.leaves import leaf_explains
+from treeproof.judge.layout import Mask
+from treeproof.judge.leaves import leaf_conflict
 from treeproof.judge.rules import Rules
 from treeproof.judge.steps import leaf_error
 from treeproof.reference import pruning
@@ -38,34 +40,51 @@ def rejects(seen: Observation, rules: Rules) -> bool:
 class Search:
     def __init__(self, grower: Grower, seen: Observation) -> None:
         self.grower, self.seen = grower, seen
-        self._explained: dict[tuple[Node, Mask], bool] = {}
+        self._explained: set[tuple[Node, Mask]] = set()
+        self._conflicts: defaultdict[Node, list[Mask]] = defaultdict(list)
         self._visits = 0
 
     def explains_all(self) -> bool:
-        return self.explains(self.grower.root, self.grower.layout.all_probes)
+        return not self.conflict(self.grower.root, self.grower.layout.all_probes)
 
-    def explains(self, node: Node, probes: Mask) -> bool:
-        if not probes:
-            return True
-        if (node, probes) not in self._explained:
-            self.spend()
-            self._explained[node, probes] = self.stops(node, probes) or any(
-                all(self.explains(*branch) for branch in branches)
-                for _, branches in self.ways_down(node, probes)
-            )
-        return self._explained[node, probes]
+    def conflict(self, node: Node, probes: Mask) -> Mask:
+        """Some of the probes that no legal subtree here explains together, or 0 if one does.
 
-    def stops(self, node: Node, probes: Mask) -> bool:
-        grower = self.grower
-        return grower.moves(node).may_stop and leaf_explains(grower, self.seen, node, probes)
+        Tied splits reach a node with many different sets of probes. A small conflict refutes all
+        the sets that contain it.
+        """
+        if not probes or (node, probes) in self._explained:
+            return 0
+        for known in self._conflicts[node]:
+            if known & probes == known:
+                return known
+        self.spend()
+        if found := self._find_conflict(node, probes):
+            self._conflicts[node].append(found)
+        else:
+            self._explained.add((node, probes))
+        return found
 
-    def ways_down(self, node: Node, probes: Mask) -> Iterator[tuple[Split, Branches]]:
+    def _find_conflict(self, node: Node, probes: Mask) -> Mask:
+        found = 0
+        if self.grower.moves(node).may_stop:
+            found = leaf_conflict(self.grower, self.seen, node, probes)
+            if not found:
+                return 0
+        for branches in self.ways_down(node, probes):
+            below = next(filter(None, starmap(self.conflict, branches)), 0)
+            if not below:
+                return 0
+            found |= below
+        return found or probes
+
+    def ways_down(self, node: Node, probes: Mask) -> Iterator[Branches]:
         """Small branches come first, since they refute a wrong guess soonest."""
         for split in self.grower.moves(node).splits:
             for children in self.grower.children(node, split):
                 for route in self.grower.routes(node, split, probes):
                     branches = zip(children, route, strict=True)
-                    yield split, sorted(branches, key=lambda branch: branch[0].rows.bit_count())
+                    yield sorted(branches, key=lambda branch: branch[0].rows.bit_count())
 
     def spend(self) -> None:
         self._visits += 1
@@ -88,22 +107,18 @@ class PrunedSearch(Search):
         self._cheapest: dict[tuple[Node, Mask], float] = {}
         self._slack = EQUAL_TOTALS * self._as_leaf(grower.root)
 
-    def explains(self, node: Node, probes: Mask) -> bool:
-        return self.cheapest(node, probes) < math.inf
-
     def explains_all(self) -> bool:
-        return super().explains_all() and self._leaf_count_fits()
-
-    def stops(self, node: Node, probes: Mask) -> bool:
-        return self._may_end(node) and leaf_explains(self.grower, self.seen, node, probes)
+        least = self.cheapest(self.grower.root, self.grower.layout.all_probes)
+        return least < math.inf and self._leaf_count_fits()
 
     def cheapest(self, node: Node, probes: Mask) -> float:
         """The least total of a legal subtree that explains the probes, or infinity."""
         if (node, probes) not in self._cheapest:
             self.spend()
             as_leaf = self._as_leaf(node)
-            totals = [as_leaf] if self.stops(node, probes) else []
-            for _, branches in self.ways_down(node, probes):
+            stops = self._may_end(node) and not leaf_conflict(self.grower, self.seen, node, probes)
+            totals = [as_leaf] if stops else []
+            for branches in self.ways_down(node, probes):
                 total = sum(self.cheapest(*branch) for branch in branches)
                 if total <= as_leaf + self._slack or self._is_out_of_reach(branches, total):
                     totals.append(total)

@@ -78,6 +78,7 @@ class Steps:
     candidates: Callable[[Site], list[Split]] = lambda site: candidates(
         site.layout, site.rows, site.categories
     )
+    tries: Callable[[Site, Split], bool] = lambda site, split: True
     impurity: Callable[[Site, Mask, int | None], float] = lambda site, rows, feature: (
         site.layout.impurity(site.criterion, rows)
     )

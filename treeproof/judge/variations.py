@@ -88,25 +88,45 @@ def nan_without_every_class(counted_in: Callable[[Site], Mask]) -> Steps:
     return Steps(impurity=impurity, choose=first_of_lowest)
 
 
-def rounded_scores(digits: int) -> Steps:
-    def choose(scored: Scored, tolerance: float) -> Scored:
-        least = round(min(score for score, _ in scored) + tolerance, digits)
-        tied = [pair for pair in scored if round(pair[0] - tolerance, digits) <= least]
-        return [*lowest(scored, tolerance), tied[0], tied[-1]]
+def rounded_scores(digits: int, winner: int) -> Steps:
+    """The first or the last of the tied wins. A score on a half may round either way."""
+
+    def choose(scored: Scored, _: float) -> Scored:
+        ways = [
+            [(round(s + nudge, digits), split) for s, split in scored] for nudge in (-1e-9, 1e-9)
+        ]
+        winners = [lowest(rounded, 0)[winner][1] for rounded in ways]
+        return [pair for pair in scored if pair[1] in winners]
 
     return Steps(choose=choose)
 
 
-def classes_if_few(most: int, name: str) -> Steps:
-    def are_few(site: Site) -> bool:
-        return len(set(site.targets)) <= most
+def classes_if_few(most: int, name: str, scored_by: Callable[[Site], Mask]) -> Steps:
+    """A leaf goes by its own rows, and the choice of criterion by the rows that `scored_by` gives."""
+
+    def are_few(site: Site, rows: Mask) -> bool:
+        return sum(bool(rows & holders) for _, holders in site.layout.classes) <= most
 
     return Steps(
         impurity=lambda site, rows, _: site.layout.impurity(
-            name if are_few(site) else site.criterion, rows
+            name if are_few(site, scored_by(site)) else site.criterion, rows
         ),
-        leaf_values=lambda site: majorities(site) if are_few(site) else leaf_values(site),
+        leaf_values=lambda site: (majorities if are_few(site, site.rows) else leaf_values)(site),
     )
+
+
+def gain_below(least: float, by_share: bool) -> Steps:
+    def gives_up(site: Site) -> bool:
+        def loss(branches: Sequence[Mask]) -> float:
+            return sum(
+                rows.bit_count() * site.layout.impurity(site.criterion, rows) for rows in branches
+            )
+
+        after = min((loss(split.branches) for split in LECTURES.candidates(site)), default=0.0)
+        rows = site.layout.all_rows if by_share else site.rows
+        return loss([site.rows]) - after < least * rows.bit_count()
+
+    return Steps(gives_up=gives_up)
 
 
 def first_of_lowest(scored: Scored, tolerance: float) -> Scored:
@@ -137,11 +157,11 @@ def gain_ratio(site: Site) -> list[Split]:
 
 
 def only(keep: Callable[[Site, Split], bool]) -> Steps:
-    return Steps(candidates=lambda site: [s for s in LECTURES.candidates(site) if keep(site, s)])
+    return Steps(tries=keep)
 
 
-FEATURES_USED_ONCE = replace(
-    only(lambda site, split: not site.used >> split.feature & 1), remembers_features=True
+FEATURES_USED_ONCE = Steps(
+    tries=lambda site, split: not site.used >> split.feature & 1, remembers_features=True
 )
 
 
@@ -176,6 +196,14 @@ def thresholds(choose: Callable[[list[float], list[float]], Iterable[float]]) ->
         return found
 
     return Steps(candidates=splits)
+
+
+def inner_values(distinct: bool, or_midpoint: bool) -> Steps:
+    def choose(here: list[float], _: list[float]) -> list[float]:
+        values = sorted(set(here) if distinct else here)
+        return values[1:-1] or midpoints(values if or_midpoint else ())
+
+    return thresholds(choose)
 
 
 def midpoints(values: Iterable[float]) -> list[float]:
@@ -263,26 +291,27 @@ def _derived(case: Case, key: str, make: Callable[[], Case]) -> Case:
 
 
 def scored_multiway_split_in_two(site: Site) -> list[Split]:
-    found = []
-    for split in candidates(site.layout, site.rows, "multiway"):
-        present = site.layout.present(split.feature, site.rows)
-        for level in present:
-            rest = [other for other in present if other != level]
-            found.append(group(split.feature, [[level], rest])._replace(scored_as=split.branches))
-    return found
+    multiway = {s.feature: s for s in candidates(site.layout, site.rows, "multiway") if not s.gap}
+    return [
+        split if split.gap else split._replace(scored_as=multiway[split.feature].branches)
+        for split in one_against_the_rest(site)
+    ]
 
 
 def one_against_the_rest(site: Site) -> list[Split]:
-    found = []
-    for feature in range(len(site.layout.categorical)):
+    """Two levels make two splits here, since it matters which of them is the one."""
+    found = [split for split in LECTURES.candidates(site) if split.gap]
+    for feature, is_categorical in enumerate(site.layout.categorical):
         present = site.layout.present(feature, site.rows)
-        for level in present if len(present) > 1 else ():
+        for level in present if is_categorical and len(present) > 1 else ():
             found.append(group(feature, [[level], [other for other in present if other != level]]))
     return found
 
 
 def ordered_in_predict(inclusive: bool) -> Steps:
-    def route(site: Site, split: Split, _: Route) -> list[Route]:
+    def route(site: Site, split: Split, route: Route) -> list[Route]:
+        if split.gap:
+            return [route]
         left = site.layout.probes_up_to(split.feature, split.levels[0][0], inclusive)
         return [(left, ~left) if len(split.branches) == 2 else (-1,)]
 
