@@ -136,7 +136,7 @@ def _best_split(shared: Any, node: Node, start: int) -> tuple[int, int, bool]:
         work.best[feature], top = gain, larger(gain, top)
         if top >= perfect:
             break
-    if not top + tie >= rules.least_gain:
+    if not rules.least_gain <= top + tie < np.inf:
         return -1, 0, False
 
     feature, cut, enough = 0, 0, top - tie
