@@ -42,6 +42,11 @@ HANDED_IN = {
         "hw/final/usage.py": "from tree.base import DecisionTree" + EXPERIMENTS,
         "__MACOSX/hw/._usage.py": "\0\5",
     },
+    "imports that depend on how it is run": {
+        "tree/base.py": f"import IPython.display, unheard.of\ntry:\n  from utils import *\nexcept ImportError:\n  from tree.utils import *{PLAIN}",
+        "tree/utils.py": "if __name__ == '__main__':\n  pass\nelse:\n  from parts import *",
+        "tree/parts.py": CART,
+    },
     "a script that was exported from a notebook": {
         "work.py": f"!pip install graphviz\n%matplotlib inline\n{CART}{PLAIN}"
     },

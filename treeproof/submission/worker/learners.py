@@ -132,6 +132,6 @@ def _left_out(program: Program) -> list[str]:
         if source.has_magics:
             notes.append(f"Left out: the magics and shell commands in {source.name}.")
         notes += [f"Left out: {one.label}. {one.obstacle}" for one in source.broken[:3]]
-    if absent := program.absent_packages:
+    if absent := dict.fromkeys(name.partition(".")[0] for name in program.absent_modules):
         notes.append(f"Imported, but neither installed nor needed: {', '.join(absent)}.")
     return notes

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Mapping
 from typing import Any
 
+from ..loading.crashes import their_lines
 from ..loading.loader import Loader
 from ..loading.obstacles import Obstacle, behind
 from ..loading.patience import TooSlow, patience
@@ -68,26 +69,31 @@ def command(loader: Loader, sources: list[Source], interface: Mapping[str, Any])
     forms = [words] if "command" in interface["told"] else [words, words[:-1]]
     commands = [Command(program, form, suffix) for suffix in SEPARATORS for form in forms]
     fit = trials.table("classification", "binary")
-    errors: list[BaseException] = []
+    errors: dict[Command, BaseException] = {}
     for one in commands:
         try:
             with patience(trials.SECONDS):
-                if set(one.predictions(fit, fit["X"])) <= {0, 1}:
-                    return one
+                one.predictions(fit, fit["X"])
         except TooSlow:
-            break
+            pass
         except (Exception, SystemExit) as error:
-            errors.append(error)
-    obstacles = [behind(error, program.unbound) for error in errors]
-    if obstacle := next(filter(None, obstacles), None):
+            errors[one] = error
+        if one not in errors:
+            return one
+    if obstacle := next(filter(None, (behind(e, program.unbound) for e in errors.values())), None):
         raise obstacle
-    if (
-        errors
-        and isinstance(errors[0], (BadAnswer, NotImplementedError))
-        and not program.reach.loops
+    if not program.reach.loops and isinstance(
+        errors[commands[0]], (BadAnswer, NotImplementedError)
     ):
         raise Obstacle("no_tree", absence.unwritten(programs[0].name))
-    return commands[0]
+    # A refusal of the arguments comes before any real work.
+    return max(
+        commands[: len(forms)],
+        key=lambda one: (
+            len(their_lines(errors[one], loader.project))
+            * (not isinstance(errors[one], SystemExit))
+        ),
+    )
 
 
 def functions(

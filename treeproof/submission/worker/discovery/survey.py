@@ -90,7 +90,7 @@ def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
     if "features" in subject.interface:
         kinds = list(subject.interface["features"])
         if "categorical" in kinds and trial.kind != "categorical" and not trial.hung:
-            trial = _with_levels(subject, task, trial) or trial
+            trial, _ = _with_levels(subject, task, trial)
     elif trial.kind == "numeric" and trial.outcome != Outcome.LOOKS_UP:
         trial, kinds = _beyond_numbers(subject, task, trial, notes)
     else:
@@ -119,20 +119,21 @@ def _with_the_worst_criterion(subject: Subject, trial: Trial) -> Trial:
     return trial
 
 
-def _with_levels(subject: Subject, task: str, trial: Trial) -> Trial | None:
-    """The trial, with the first form of categories that works."""
+def _with_levels(subject: Subject, task: str, trial: Trial) -> tuple[Trial, bool]:
+    """The trial with the first form of categories that works, or else with the likeliest."""
     choices = level_choices(subject, "categorical")
     if "categorical" in mentions(trial.recipe.training):
         choices = sorted(choices, key=lambda levels: levels != "codes")
     elif len(choices) > 1:
         choices = [levels for levels in choices if levels != "codes"]  # Codes are numbers to it.
-    for levels in choices:
-        recipe = trial.recipe._replace(layout=trial.recipe.layout._replace(levels=levels))
+    layouts = [trial.recipe.layout._replace(levels=levels) for levels in choices]
+    recipes = [trial.recipe._replace(layout=layout) for layout in layouts]
+    for recipe in recipes:
         other = trials.attempt(subject.program, recipe, task, "categorical")
         if other.outcome == Outcome.RIGHT:
-            return trial._replace(recipe=recipe)
+            return trial._replace(recipe=recipe), True
         raise_any_obstacle(subject, other)
-    return None
+    return trial._replace(recipe=recipes[0]), False
 
 
 def _beyond_numbers(
@@ -141,8 +142,8 @@ def _beyond_numbers(
     is_told = "categorical" in mentions(trial.recipe.training)
     if trial.outcome < Outcome.WRONG or not (is_told or subject.evidence.tells_categories_apart):
         return trial, ["numeric"]
-    levelled = _with_levels(subject, task, trial)
-    if not levelled:
+    levelled, works = _with_levels(subject, task, trial)
+    if not works:
         notes.append(_untested("categorical", "numeric,categorical"))
         return trial, ["numeric"]
     mixed = trials.attempt(subject.program, levelled.recipe, task, "mixed")

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import traceback
+from collections import Counter
 
 from .project import Project
 
 
+def their_lines(error: BaseException, project: Project) -> list[str]:
+    """Outermost first, each as in `tree.py:41: best = gains[0]`."""
+    frames = ((f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__))
+    return [
+        f"{label}:{number}: {line[:200]}"
+        for label, number in frames
+        if (line := project.line(label, number)) is not None
+    ]
+
+
 def where(error: BaseException, project: Project) -> str | None:
-    """The innermost line of theirs, as in `tree.py:41: best = gains[0]`."""
-    frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    if isinstance(error, RecursionError) and frames:
-        # The innermost line is wherever the stack happened to run out.
-        frames = [frame for frame in frames if frames.count(frame) > 2] or frames
-    for label, number in reversed(frames):
-        if (line := project.line(label, number)) is not None:
-            return f"{label}:{number}: {line[:200]}"
-    return None
+    lines = their_lines(error, project)
+    if lines and isinstance(error, RecursionError):
+        # The innermost line is only where the stack happened to run out.
+        return Counter(lines).most_common(1)[0][0]
+    return lines[-1] if lines else None

@@ -85,21 +85,20 @@ class Program:
         return [statement for statement in selected if statement not in self.failed]
 
     @cached_property
-    def absent_packages(self) -> list[str]:
+    def absent_modules(self) -> list[str]:
         imported = {
             (source, module)
             for source in self.reach.in_effect
             for statement in source.statements
             if (module := statement.imported_module)
         }
-        absent = (name for source, name in imported if not self.project.can_import(source, name))
-        return sorted({name.partition(".")[0] for name in absent})
+        return sorted({name for by, name in imported if not self.project.can_import(by, name)})
 
     @property
     def imports_cleanly(self) -> bool:
         """Whether a plain `import` of the file gives the same definitions, and does little else."""
         source = self.source
-        troubled = source.is_notebook or source.has_magics or self.failed or self.absent_packages
+        troubled = source.is_notebook or source.has_magics or self.failed
         return not troubled and not any(one.is_experiment for one in source.statements)
 
     def forget(self, data_sets: Mapping[str, Any] | None = None) -> None:
@@ -188,7 +187,7 @@ class Program:
             module = node.module or ""
             theirs = self.project.locate(source, module, node.level)
             return bool(theirs or module in ("numpy", "math") or self._has_loose_names)
-        if statement in self.reach.statements:
+        if statement in self.reach.statements or "*" in statement.binds:
             return True
         return isinstance(node, FUNCTIONS) and not node.decorator_list and not node.args.defaults
 

@@ -16,7 +16,15 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 LOOPS = (ast.For, ast.While)
 MUTATORS = {"append", "extend", "update", "add", "insert", "remove", "setdefault"}
-SETTINGS = {"seed", "filterwarnings", "simplefilter", "set_option", "use", "setrecursionlimit"}
+SETTINGS = {
+    "seed",
+    "filterwarnings",
+    "simplefilter",
+    "set_option",
+    "use",
+    "setrecursionlimit",
+    "seterr",
+}
 
 
 class Statement:
@@ -65,9 +73,10 @@ class Statement:
     @property
     def is_experiment(self) -> bool:
         """Whether importing the file would do some work here, beyond choosing a seed or a style."""
-        if self.guarded or self.is_definition or self.is_import or self.is_literal:
+        if self.guarded or self.is_definition:
             return False
-        return last_name(getattr(self.node, "value", self.node)) not in SETTINGS
+        work = (node for node in in_scope(self.node) if isinstance(node, (ast.Call, *LOOPS)))
+        return any(last_name(node) not in SETTINGS for node in work)
 
     @cached_property
     def is_literal(self) -> bool:
@@ -79,8 +88,10 @@ class Statement:
 def statements_of(node: ast.stmt, label: str, guarded: bool = False) -> Iterator[Statement]:
     """One import a name, so that an absent package does not take the others with it."""
     if isinstance(node, ast.If) and _is_main_guard(node.test):
-        for inner in node.body:
-            yield from statements_of(inner, label, guarded=True)
+        is_negated = any(isinstance(part, ast.NotEq) for part in ast.walk(node.test))
+        for arm, is_main in ((node.body, not is_negated), (node.orelse, is_negated)):
+            for inner in arm:
+                yield from statements_of(inner, label, guarded or is_main)
     elif isinstance(node, IMPORTS):
         if getattr(node, "module", None) != "__future__":
             for alias in node.names:

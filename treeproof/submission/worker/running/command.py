@@ -22,7 +22,8 @@ folder = pathlib.Path(tempfile.mkdtemp())
 for name, text in {files}.items():
     (folder / name).write_text(text)
 subprocess.run([sys.executable, program, *{arguments}], cwd=folder, check=True)
-got = [float(line) for line in (folder / "test_out.txt").read_text().split()]
+lines = (folder / "test_out.txt").read_text().split()[:{count}]
+got = [{meaning}.get(line, line) for line in lines]
 """
 
 
@@ -34,8 +35,6 @@ class Command:
         self._suffix = suffix
 
     def predictions(self, fit: dict[str, Any], X: list[list[Any]]) -> list[Any]:
-        if len(X) == 1:
-            return self.predictions(fit, X * 2)[:1]  # NumPy reads a file of one row as a vector.
         for name, text in self._files(fit, X).items():
             Path(name).write_text(text, encoding="utf-8")
         output = Path("test_out.txt")
@@ -45,20 +44,27 @@ class Command:
         self.program.forget()
         self.program.run_as_main()
         lines = output.read_text(encoding="utf-8", errors="replace").split()
-        if len(lines) != len(X):
-            raise BadAnswer(f"The program wrote {len(lines)} predictions for {len(X)} rows")
-        meaning = {str(form): label for label in fit["y"] for form in _forms(label)}
-        return [meaning.get(line, line) for line in lines]
+        if len(lines) != (rows := len(_padded(X))):
+            raise BadAnswer(f"The program wrote {len(lines)} predictions for {rows} rows")
+        meaning = _meanings(fit)
+        return [meaning.get(line, line) for line in lines[: len(X)]]
 
     def snippet(self, request: dict[str, Any]) -> str:
         name = self.program.source.name
         files, arguments = self._files(request, request["probes"]), self._arguments(request)
-        return SNIPPET.format(top=name.split("/")[0], file=name, files=files, arguments=arguments)
+        return SNIPPET.format(
+            top=name.split("/")[0],
+            file=name,
+            files=files,
+            arguments=arguments,
+            count=len(request["probes"]),
+            meaning=_meanings(request),
+        )
 
     def _files(self, fit: dict[str, Any], X: list[list[Any]]) -> dict[str, str]:
         return {
             f"train.{self._suffix}": self._table(fit["X"], fit["y"]),
-            f"test.{self._suffix}": self._table(X, fit["y"][:1] * len(X)),
+            f"test.{self._suffix}": self._table(_padded(X), fit["y"][:1] * len(_padded(X))),
         }
 
     def _table(self, X: list[list[Any]], y: list[Any]) -> str:
@@ -72,6 +78,15 @@ class Command:
         inputs = {name: f"{name}.{self._suffix}" for name in ("train", "test")}
         given = {**inputs, "max_depth": str(depth)}
         return [given.get(word, f"{word}.txt") for word in self.words]
+
+
+def _padded(X: list[list[Any]]) -> list[list[Any]]:
+    """NumPy reads a file of one row as a vector, and no course tests that."""
+    return X * 2 if len(X) == 1 else X
+
+
+def _meanings(fit: dict[str, Any]) -> dict[str, Any]:
+    return {str(form): label for label in fit["y"] for form in _forms(label)}
 
 
 def _forms(value: Any) -> list[Any]:

@@ -13,11 +13,13 @@ from typing import Any
 from ..loading.patience import TooSlow, patience
 from ..loading.program import Program
 from ..loading.sources import IPYTHON_LINE
+from ..loading.stand_ins import DRAWING
 from .answers import as_list, as_shares
-from .fitting import Fitted
+from .fitting import Fitted, Scope
 from .recipe import PACKAGES, Recipe, mentions, table_code
 
 SECONDS = 1
+SHORT_FORMS = ("{}", "{}.tolist()", "{}.sort_index().tolist()", "np.ravel({}).tolist()")
 DEFINITIONS_ONLY = """\
 student = types.ModuleType("student")
 sys.modules["student"] = student
@@ -60,6 +62,7 @@ def _with_imports(program: Program, code: str, ours: str) -> str:
         for alias, package in PACKAGES.items()
         if alias in used
     ]
+    imports += ["from unittest import mock"] * ("mock" in used)
     top = PurePosixPath(program.source.name).parts[0]
     return "\n".join([f"# Run this in the folder that holds {top!r}.", *imports, "", code, ""])
 
@@ -82,15 +85,21 @@ def _reading(
             answers = Fitted(program, recipe, request).raw(expression, request["probes"])
     except (Exception, SystemExit, TooSlow):
         return [f"got = list({asking})"]
-    if hasattr(answers, "tolist") and repr(answers.tolist()) == repr(as_list(answers)):
-        lines = [f"got = {asking}.tolist()"]
-    elif isinstance(answers, list) and repr(answers) == repr(as_list(answers)):
-        lines = [f"got = {asking}"]
-    else:
-        lines = [_quoted(as_list), f"got = as_list({asking})"]
+    lines = next(
+        ([f"got = {form.format(asking)}"] for form in SHORT_FORMS if _suffices(form, answers)),
+        [_quoted(as_list), f"got = as_list({asking})"],
+    )
     back = {spelt: label for label, spelt in spelling.items()}
     renamed = any(spelt != label for spelt, label in back.items())
     return lines + [f"got = [{back}.get(label, label) for label in got]"] * renamed
+
+
+def _suffices(form: str, answers: Any) -> bool:
+    try:
+        short = Scope({"answers": answers}).run(form.format("answers"), "eval")
+        return isinstance(short, list) and repr(short) == repr(as_list(answers))
+    except Exception:
+        return False
 
 
 def _quoted(function: Callable[..., Any]) -> str:
@@ -103,6 +112,8 @@ def _loading(program: Program, names: list[str], as_module: bool) -> str:
     base, module = _import_path(program)
     folders = dict.fromkeys([base, *sorted(program.bases)])
     lines = [f"sys.path[:0] = {[_relative(program, folder) for folder in folders]}"]
+    if absent := _absent(program):
+        lines.append(f"sys.modules.update(dict.fromkeys({absent}, mock.MagicMock()))  # not needed")
     if not program.imports_cleanly:
         lines.append(_definitions_only(program))
         if "." in module:
@@ -115,6 +126,13 @@ def _loading(program: Program, names: list[str], as_module: bool) -> str:
         return "\n".join([*lines, f"from {module} import {', '.join(names)}"])
     own = [] if program.adapter else [f"{name} = student.{name}" for name in names]
     return "\n".join([*lines, *own])
+
+
+def _absent(program: Program) -> list[str]:
+    """The modules that cannot be imported here, with their parents."""
+    paths = [name.split(".") for name in program.absent_modules]
+    needless = [parts for parts in paths if parts[0] not in program.packages - DRAWING]
+    return sorted({".".join(parts[: end + 1]) for parts in needless for end in range(len(parts))})
 
 
 def _import_path(program: Program) -> tuple[Path, str]:
