@@ -16,9 +16,9 @@ import click
 from treeproof.cli import judging
 
 if TYPE_CHECKING:
+    from treeproof.request import Request
     from treeproof.result import Result
     from treeproof.rubric.model import Rubric
-    from treeproof.suite.request import Request
 
     Job = tuple[str, Callable[[], Result]]
 

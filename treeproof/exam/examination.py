@@ -16,7 +16,7 @@ from treeproof.exam.subject import FEATURES, Subject
 from treeproof.judge.rules import DEEPEST_MEASURED, Rules
 from treeproof.reference.losses import CRITERIA
 from treeproof.reference.problem import Task
-from treeproof.suite.request import Request
+from treeproof.request import Request
 
 
 class Examination:

@@ -23,7 +23,7 @@ from treeproof.judge.case import Case, Observation
 from treeproof.judge.mistakes import MISTAKES
 from treeproof.judge.rules import Rules
 from treeproof.judge.search import accepts, rejects
-from treeproof.suite.request import Request
+from treeproof.request import Request
 
 NEVER_SPLITS = "The tree never splits: every row gets the same prediction."
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from treeproof.limits import Limits
+from treeproof.request import Request
 from treeproof.result import SPEC_VERSION
-from treeproof.suite.request import Request
 
 VERSION = f"{version('treeproof')}, spec {SPEC_VERSION}"
 

@@ -8,8 +8,8 @@ from dataclasses import asdict, replace
 from treeproof.grading.folder import GradingFolder
 from treeproof.grading.jobs import VERSION, Conditions, Job
 from treeproof.grading.unpacking import Files
+from treeproof.request import Request
 from treeproof.result import Result
-from treeproof.suite.request import Request
 
 _PASSING = ("missing_package", "interrupted")
 """Obstacles that may be gone next time, although nothing that we watch has changed."""

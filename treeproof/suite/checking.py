@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from treeproof.contract import Backend, Unloadable
+from treeproof.request import Request
 from treeproof.result import Result
 from treeproof.rubric.model import Rubric
 from treeproof.rubric.scoring import score
-from treeproof.suite.request import Request
 from treeproof.suite.running import run_suite
 
 Opener = Callable[[], AbstractContextManager[Backend]]

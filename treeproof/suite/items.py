@@ -9,7 +9,7 @@ import pytest
 from treeproof.clauses import CLAUSES
 from treeproof.contract import Backend
 from treeproof.errors import UsageError, unknown
-from treeproof.suite.request import Request
+from treeproof.request import Request
 
 
 class Place(NamedTuple):

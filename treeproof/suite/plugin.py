@@ -11,12 +11,12 @@ from treeproof.contract.registry import Registry, discover
 from treeproof.errors import UsageError
 from treeproof.exam.examination import Examination
 from treeproof.reports.terminal import clause_text
+from treeproof.request import Request
 from treeproof.spec_tests import cases
 from treeproof.suite import known_failures
 from treeproof.suite.core import BACKENDS, EXAMINATION, OUTCOME
 from treeproof.suite.items import place_of, select_clauses
 from treeproof.suite.ledger import Ledger
-from treeproof.suite.request import Request
 
 pytest_plugins = ["treeproof.suite.core"]
 

@@ -10,12 +10,12 @@ from _pytest.runner import runtestprotocol
 from treeproof.clauses import CLAUSES
 from treeproof.contract import Backend
 from treeproof.exam.examination import Examination
+from treeproof.request import Request
 from treeproof.result import ClauseResult, Result, Status
 from treeproof.rubric.model import Rubric
 from treeproof.spec_tests import cases
 from treeproof.suite.core import EXAMINATION, OUTCOME
 from treeproof.suite.items import place_of
-from treeproof.suite.request import Request
 
 _UNUSED_PLUGINS = """
     cacheprovider capture debugging doctest faulthandler junitxml legacypath logging monkeypatch

@@ -5,11 +5,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
 from treeproof.contract import Backend
+from treeproof.request import Request
 from treeproof.result import Result
 from treeproof.rubric.model import Rubric
 from treeproof.submission.opening import open_command
 from treeproof.suite.checking import check
-from treeproof.suite.request import Request
 
 
 def check_backend(backend: Backend, request: Request, rubric: Rubric) -> Result:
