@@ -156,6 +156,8 @@ def _targets(subject: Subject, rng: Random, X: list[Row], count: int) -> list[An
         ]
 
     y = list(map(target, X))
+    if len(set(y)) == 1:  # One target is a case of its own, under `stop.exhausted`.
+        y[0] += 1
     if subject.task == "regression":
         return [(value - spread // 2) / 2 + 0.125 for value in y]
     labels = sorted(set(y))

@@ -1,6 +1,5 @@
 """Mistakes in pruning."""
 
-
 from treeproof.judge.mistakes.common import Chapter, setting
 from treeproof.judge.steps import (
     Site,

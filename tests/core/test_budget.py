@@ -1,0 +1,36 @@
+import re
+
+from tests.zoo.learner import Learner
+from tests.zoo.specimen import NUMERIC_MEANS, Specimen
+from treeproof.contract.registry import discover
+from treeproof.request import Request
+from treeproof.suite.running import run_suites
+
+
+class AtMost50Rows(Learner):
+    """Right on every scored table."""
+
+    def learn(self, X, y, regression, categorical):
+        super().learn(X[:50], y[:50], regression, categorical)
+
+
+def failures(result):
+    return [c for c in result.clauses if c.status in ("fail", "error") and "robust" not in c.id]
+
+
+def test_harder_cases_find_more_and_the_printed_seed_replays_them():
+    backend = Specimen("short", "faulty", AtMost50Rows, frozenset(NUMERIC_MEANS.split()))
+    plain, searched = run_suites([(backend, Request()), (backend, Request(budget=60))])
+    assert failures(plain) == []
+    [failure] = failures(searched)
+    seed = int(re.search(r"--seed (\d+) --budget", failure.message)[1])
+    [replayed] = run_suites([(backend, Request(seed, budget=1e-9))])
+    assert [clause.counterexample for clause in failures(replayed)] == [failure.counterexample]
+    assert len(failure.counterexample.y) < 60
+
+
+def test_harder_cases_find_nothing_in_our_own_backend():
+    variants = frozenset({"numeric-regression", "categorical-classification"})
+    request = Request(variants=variants, budget=0.5)
+    [result] = run_suites([(discover().get("sweep"), request)])
+    assert {clause.status for clause in result.clauses} == {"pass"}

@@ -1,0 +1,46 @@
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from treeproof.clauses import CLAUSES, CONVENTIONS
+from treeproof.suite.items import place_of
+from treeproof.suite.running import pytest_arguments, run_pytest
+
+PAGE = Path(__file__).parents[2] / "docs" / "spec.md"
+TEXT = PAGE.read_text(encoding="utf-8")
+
+
+def test_the_page_lists_exactly_the_clauses_in_order():
+    assert re.findall(r"^(?:###|\|) `(\w+\.\w+)`", TEXT, re.MULTILINE) == list(CLAUSES)
+
+
+@pytest.mark.parametrize("clause", CLAUSES.values(), ids=list(CLAUSES))
+def test_the_page_states_the_rule_that_reports_quote(clause):
+    assert clause.rule in " ".join(TEXT.split())
+
+
+@pytest.mark.parametrize("name", CONVENTIONS)
+def test_the_page_lists_each_value_of_a_convention(name):
+    [row] = [line for line in TEXT.splitlines() if line.startswith(f"| `{name}` |")]
+    assert all(f"`{value}`" in row for value in CONVENTIONS[name])
+
+
+def test_the_pages_examples_run():
+    outcome = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    assert outcome.attempted > len(CLAUSES) / 2
+    assert outcome.failed == 0
+
+
+def test_every_test_names_a_clause_and_every_part_has_a_test():
+    places = []
+
+    class Collector:
+        def pytest_collection_finish(self, session):
+            places.extend(map(place_of, session.items))
+
+    run_pytest([*pytest_arguments(), "--collect-only"], [Collector()])
+    assert None not in places
+    parts = {(id, variant) for id, clause in CLAUSES.items() for variant in clause.variants}
+    assert {(place.clause, place.variant) for place in places} == parts
