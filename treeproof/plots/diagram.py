@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.textpath import text_to_path
@@ -53,7 +52,7 @@ class Grid:
         return points
 
 
-def draw(wording: Wording, max_leaves: int = MOST_LEAVES) -> Figure:
+def draw(wording: Wording, max_leaves: int = MOST_LEAVES) -> canvas.Picture:
     boxes = outline(wording.tree, max_leaves)
     leaves = leaves_below(wording.tree)
     lines = {box: _lines(wording, box, leaves) for box in boxes}

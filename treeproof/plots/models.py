@@ -14,7 +14,7 @@ from treeproof.plots import canvas, curves, diagram, surfaces
 from treeproof.reference.problem import Array
 
 
-def plot_tree(model: TreeEstimator, max_leaves: int = diagram.MOST_LEAVES) -> Figure:
+def plot_tree(model: TreeEstimator, max_leaves: int = diagram.MOST_LEAVES) -> canvas.Picture:
     """A larger tree is folded to `max_leaves` boxes, opening the nodes with most rows first."""
     if max_leaves < 1:
         raise UsageError(f"max_leaves must be 1 or more, not {max_leaves!r}.")
