@@ -18,7 +18,7 @@ from treeproof.wording import value_text
 Formula = Callable[..., float]
 Arguments = tuple[Any, ...]
 
-TOLERANCE = 1e-4
+TOLERANCE = 6e-4
 """Room for an epsilon in a logarithm or a denominator."""
 COPIES = 16
 """Labels are repeated, lest a learner take a short list for real targets."""

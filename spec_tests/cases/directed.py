@@ -62,6 +62,9 @@ SPLITS = [
     Sketch(
         "split.multiway", "four targets", "01123", "03312", "categorical", (1, 2), {}, "categories"
     ),
+    Sketch(
+        "split.multiway", "first level", "1120003", "0001110", "categorical", [1], {}, "categories"
+    ),
     Sketch("split.multiway", "five branches", "01234", "10101", "categorical"),
     Sketch("split.multiway", "levels with gaps", "225577", "001100", "categorical"),
     Sketch("split.multiway", "absent level", "0001111 0010122", "0011111", "categorical"),

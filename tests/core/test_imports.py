@@ -25,11 +25,8 @@ def imported_by(part):
 
 
 def test_every_part_has_its_place():
-    parts = {path.stem for path in (ROOT / "treeproof").iterdir()} - {
-        "__init__",
-        "__pycache__",
-        "py",
-    }
+    parts = {path.stem for path in (ROOT / "treeproof").glob("*.py")} - {"__init__"}
+    parts |= {path.parent.name for path in (ROOT / "treeproof").glob("*/__init__.py")}
     assert parts | {"reference", "backends", "spec_tests"} == set(ORDER)
 
 

@@ -9,7 +9,7 @@ from treeproof.exam.inference import Reading
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Observation
 from treeproof.judge.mistakes import MISTAKES
-from treeproof.judge.rules import Rules
+from treeproof.judge.rules import SUBTYPES, Rules
 from treeproof.judge.search import rejects
 
 SHALLOWEST = 3
@@ -58,9 +58,8 @@ class Charge:
 
 
 def convention(rules: Rules, name: str) -> str:
-    """Stopping only where rounding makes a zero gain negative or zero is stopping all the same."""
     value: str = getattr(rules, name)
-    return "stop" if value == "erratic" else value
+    return SUBTYPES.get(value, value)
 
 
 def charges(subject: Subject, reading: Reading, allowed: Allowed) -> Iterator[Charge]:

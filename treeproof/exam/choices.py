@@ -8,7 +8,7 @@ from treeproof.clauses import CONVENTIONS
 from treeproof.exam.hidden_limits import HiddenLimits
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Observation
-from treeproof.judge.rules import Rules
+from treeproof.judge.rules import SUBTYPES, Rules
 from treeproof.judge.search import rejects
 
 Option = dict[str, Any]
@@ -51,9 +51,13 @@ def choices_for(subject: Subject, hidden: HiddenLimits, allowed: Allowed) -> Cho
     }
     for name in conventions_of(subject):
         free = allowed_values(name, allowed)
-        values = sorted(CONVENTIONS[name], key=lambda value: value not in free)
+        subtypes = [subtype for subtype, value in SUBTYPES.items() if value in CONVENTIONS[name]]
+        values = sorted(
+            [*CONVENTIONS[name], *subtypes], key=lambda v: SUBTYPES.get(v, v) not in free
+        )
         choices[name] = [{name: value} for value in values]
-    choices["zero_gain"] = [{**option, "hidden_gain": 0.0} for option in choices["zero_gain"]]
+    exact = [option for option in choices["zero_gain"] if option["zero_gain"] != "erratic"]
+    choices["zero_gain"] = [{**option, "hidden_gain": 0.0} for option in exact]
     choices["zero_gain"] += [{"zero_gain": "stop", "hidden_gain": SMALL_GAIN}, LOOSEST["zero_gain"]]
     return choices
 

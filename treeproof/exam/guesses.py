@@ -62,10 +62,12 @@ def find_guesses(backend: Backend, subject: Subject) -> Iterator[Guess]:
 def _signs(subject: Subject) -> list[Sign]:
     if BINARY in subject.features:
         return []
-    signs = [_few_targets(subject) if subject.task == "regression" else _many_labels(subject)]
-    if subject.columns == "numeric":
+    has_depth, is_numeric = "max_depth" in subject.features, subject.columns == "numeric"
+    task_sign = _few_targets if subject.task == "regression" else _many_labels
+    signs = [task_sign(subject, by_depth) for by_depth in {False, has_depth and is_numeric}]
+    if is_numeric:
         return [_few_numbers(subject), *signs]
-    return [*signs, _many_levels(subject)] if "max_depth" in subject.features else signs
+    return [*signs, _many_levels(subject)] if has_depth else signs
 
 
 def _few_numbers(subject: Subject) -> Sign:
@@ -81,8 +83,8 @@ def _few_numbers(subject: Subject) -> Sign:
     )
 
 
-def _few_targets(subject: Subject) -> Sign:
-    case = _mixed_leaves(subject, "two targets", [0, 1, 0, 1] * 11)
+def _few_targets(subject: Subject, by_depth: bool) -> Sign:
+    case = _mixed_leaves(subject, "two targets", [0, 1, 0, 1] * 11, by_depth)
     return Sign(
         case,
         lambda seen: any(value not in case.y for value in seen.predictions),
@@ -90,8 +92,8 @@ def _few_targets(subject: Subject) -> Sign:
     )
 
 
-def _many_labels(subject: Subject) -> Sign:
-    case = _mixed_leaves(subject, "four labels", [0, 3, 1, 2, 0])
+def _many_labels(subject: Subject, by_depth: bool) -> Sign:
+    case = _mixed_leaves(subject, "four labels", [0, 3, 1, 2, 1], by_depth)
     return Sign(
         case,
         lambda seen: all(value in case.y for value in seen.predictions),
@@ -109,8 +111,8 @@ def _many_levels(subject: Subject) -> Sign:
     )
 
 
-def _mixed_leaves(subject: Subject, name: str, y: list[int]) -> Case:
-    """Identical rows trip other faults, so a depth limit keeps the leaves mixed where it can."""
-    if subject.columns == "numeric" and "max_depth" in subject.features:
+def _mixed_leaves(subject: Subject, name: str, y: list[int], by_depth: bool) -> Case:
+    """Identical rows are sure to keep a leaf mixed, but unlike a depth limit they crash many."""
+    if by_depth:
         return subject.case(name, CLAUSE, [(row + 0.5,) for row in range(len(y))], y, max_depth=1)
     return subject.case(name, CLAUSE, [(int(2 * row >= len(y)),) for row in range(len(y))], y)

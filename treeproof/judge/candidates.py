@@ -12,7 +12,8 @@ def candidates(layout: Layout, rows: Mask, categories: str) -> list[Split]:
         if not is_categorical:
             splits += _gaps(feature, rows, present)
         elif len(present) > 1:
-            splits += [group(feature, parts) for parts in _groupings(present, categories)]
+            groupings = _groupings(present, categories, layout.columns[feature])
+            splits += [group(feature, parts) for parts in groupings]
     return splits
 
 
@@ -29,12 +30,17 @@ def _gaps(feature: int, rows: Mask, present: Column) -> list[Split]:
     return splits
 
 
-def _groupings(present: Column, categories: str) -> list[list[Column]]:
+def _groupings(present: Column, categories: str, whole: Column) -> list[list[Column]]:
     if categories == "multiway" or len(present) == 2:
         return [[[level] for level in present]]
     if categories == "one_vs_rest":
         firsts = [[level] for level in present]
-    elif categories == "ordered":
+    elif categories == "one_vs_rest but the first":
+        firsts = [[level] for level in present if level[0] != whole[0][0]]
+    elif categories.startswith("ordered"):
+        if categories == "ordered by appearance":
+            first_rows = {level: holders & -holders for level, holders in whole}
+            present = sorted(present, key=lambda level: first_rows[level[0]])
         firsts = [present[:cut] for cut in range(1, len(present))]
     else:
         sizes = range(1, len(present))

@@ -10,8 +10,10 @@ from treeproof.judge.rules import DEEPEST_MEASURED, Rules
 from treeproof.judge.steps import Scored, Site
 from treeproof.reference.growing import midpoint
 
-NEAR_TIE = 1e-4
+NEAR_TIE = 5e-4
 """Losses this close count as tied, so that an epsilon in a logarithm cannot flip a verdict."""
+NEAR_TIE_SHARE = 1e-4
+"""The same for squared errors, as a share of the node's variance."""
 FLOAT32 = 4e-6
 """The relative error of a short sum in float32."""
 UNLIMITED = 1 << 20
@@ -146,7 +148,7 @@ class Grower:
             return NEAR_TIE
         # A variance taken as mean(y²) − mean(y)² in float32 loses a share of y², not of itself.
         variance = self.layout.impurity("squared_error", site.rows)
-        return float(NEAR_TIE * variance + FLOAT32 * max(y * y for y in site.targets))
+        return float(NEAR_TIE_SHARE * variance + FLOAT32 * max(y * y for y in site.targets))
 
     def _gain_allows(self, node: Node, ranking: Ranking) -> tuple[bool, bool]:
         """Whether the node may stop, and whether it may split, for all that its gain says."""

@@ -7,6 +7,12 @@ from treeproof.judge.steps import LECTURES, Steps
 
 DEEPEST_MEASURED = 8
 """A hidden depth limit of this value means this deep or deeper."""
+SUBTYPES = {
+    "erratic": "stop",  # Rounding decides whether a gain of zero is enough.
+    "one_vs_rest but the first": "one_vs_rest",  # As with get_dummies(drop_first=True).
+    "ordered by appearance": "ordered",  # As with factorize.
+}
+"""Values that the judge tells apart, and the convention that each is reported as."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +32,6 @@ class Rules:
     criterion: str
     threshold: str = "midpoint"
     zero_gain: str = "split"
-    """Also `erratic`: rounding decides whether a gain of zero is enough."""
     depth: str = "edges"
     categories: str = "multiway"
     pruning: str = "bottom_up"
