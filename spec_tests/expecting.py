@@ -4,6 +4,8 @@ import math
 from fractions import Fraction
 from typing import Any
 
+import pytest
+
 from treeproof.contract import Fault
 from treeproof.exam.counterexample import table_of
 from treeproof.exam.failure import Broken
@@ -13,6 +15,8 @@ from treeproof.spec_tests.cases.examples import EDGE_CASES, Example
 from treeproof.wording import value_text
 
 FLOAT32 = 1e-6
+
+clause = pytest.mark.clause
 
 
 def is_near(got: Any, expected: Any, tolerance: float) -> bool:

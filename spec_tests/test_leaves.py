@@ -1,9 +1,8 @@
 """What a leaf predicts."""
 
 from treeproof.exam.part import Part
-from treeproof.spec_tests import clause
 from treeproof.spec_tests.cases import examples
-from treeproof.spec_tests.expecting import expect, expect_edge_cases
+from treeproof.spec_tests.expecting import clause, expect, expect_edge_cases
 
 FAIR_CREDIT = [(1, 0, 0)]
 

@@ -10,8 +10,7 @@ import numpy as np
 from treeproof.exam.failure import Broken
 from treeproof.exam.part import Part
 from treeproof.reference import metrics
-from treeproof.spec_tests import clause
-from treeproof.spec_tests.expecting import is_near
+from treeproof.spec_tests.expecting import clause, is_near
 from treeproof.spec_tests.naming import Slip, named
 from treeproof.wording import value_text
 

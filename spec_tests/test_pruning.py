@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from treeproof.exam.part import Fitted, Part
 from treeproof.reference.pruning import total
-from treeproof.spec_tests import clause
 from treeproof.spec_tests.cases import examples
-from treeproof.spec_tests.expecting import expect, expect_edge_cases
+from treeproof.spec_tests.expecting import clause, expect, expect_edge_cases
 from treeproof.spec_tests.lectures import LEAF_PENALTY
 
 CLASSES = "numeric-classification"

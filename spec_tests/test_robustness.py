@@ -9,9 +9,10 @@ from treeproof.exam.observing import faults
 from treeproof.exam.part import Fitted, NotTested, Part
 from treeproof.exam.scale import Scale
 from treeproof.judge.case import Case
-from treeproof.spec_tests import clause, lectures
+from treeproof.spec_tests import lectures
 from treeproof.spec_tests.cases.examples import EDGE_CASES, Example
 from treeproof.spec_tests.expecting import (
+    clause,
     expect,
     expect_any_answer,
     expect_edge_cases,

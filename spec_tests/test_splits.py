@@ -4,10 +4,10 @@ import math
 
 from treeproof.exam.failure import Broken
 from treeproof.exam.part import Part
-from treeproof.spec_tests import clause, lectures
+from treeproof.spec_tests import lectures
 from treeproof.spec_tests.cases import examples
 from treeproof.spec_tests.cases.examples import Example
-from treeproof.spec_tests.expecting import expect, expect_edge_cases, expect_shape, is_near
+from treeproof.spec_tests.expecting import clause, expect, expect_edge_cases, expect_shape, is_near
 
 CLASSES, MEANS, LEVELS = (
     "numeric-classification",

@@ -1,10 +1,10 @@
 """When a node becomes a leaf."""
 
 from treeproof.exam.part import Part
-from treeproof.spec_tests import clause, lectures
+from treeproof.spec_tests import lectures
 from treeproof.spec_tests.cases import examples
 from treeproof.spec_tests.cases.examples import Example
-from treeproof.spec_tests.expecting import expect, expect_edge_cases
+from treeproof.spec_tests.expecting import clause, expect, expect_edge_cases
 
 CLASSES, MEANS, LEVELS = (
     "numeric-classification",

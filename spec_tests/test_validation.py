@@ -8,10 +8,10 @@ from typing import Any
 from treeproof.exam.failure import Broken
 from treeproof.exam.part import Part
 from treeproof.reference import validation
-from treeproof.spec_tests import clause, lectures
+from treeproof.spec_tests import lectures
 from treeproof.spec_tests.cases import folded
 from treeproof.spec_tests.cases.folded import DEPTHS, FOLDS, Folded, others
-from treeproof.spec_tests.expecting import expect, is_near
+from treeproof.spec_tests.expecting import clause, expect, is_near
 from treeproof.spec_tests.naming import Slip, named
 from treeproof.wording import value_text
 

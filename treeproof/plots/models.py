@@ -1,27 +1,41 @@
 """From an estimator, and rows as it takes them, to a picture."""
 
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from treeproof.backends.encoding import Coded
+from treeproof.backends.pruning import PruningPath
+from treeproof.backends.tree import Tree
+from treeproof.backends.wording import Wording
 from treeproof.errors import UsageError
-from treeproof.estimators.base import TreeEstimator
-from treeproof.estimators.settings import amount
 from treeproof.plots import canvas, curves, diagram, surfaces
-from treeproof.reference.problem import Array
+from treeproof.reference.problem import Array, Task
 
 
-def plot_tree(model: TreeEstimator, max_leaves: int = diagram.MOST_LEAVES) -> canvas.Picture:
+class Drawable(Protocol):
+    """What the pictures need of a fitted `TreeClassifier` or `TreeRegressor`."""
+
+    task: ClassVar[Task]
+    tree_: Tree
+    n_features_in_: int
+
+    def wording(self) -> Wording: ...
+    def coded(self, X: Any, y: Any) -> Coded: ...
+    def errors_by_depth(self, X: Any, y: Any) -> Array: ...
+    def pruning_path(self) -> PruningPath: ...
+
+
+def plot_tree(model: Drawable, max_leaves: int = diagram.MOST_LEAVES) -> canvas.Picture:
     """A larger tree is folded to `max_leaves` boxes, opening the nodes with most rows first."""
     if max_leaves < 1:
         raise UsageError(f"max_leaves must be 1 or more, not {max_leaves!r}.")
     return diagram.draw(model.wording(), max_leaves)
 
 
-def plot_regions(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> Figure:
+def plot_regions(model: Drawable, X: Any, y: Any, ax: Axes | None = None) -> Figure:
     """What a tree of two features predicts everywhere, under the rows X and y."""
     rows = _rows(model, X, y, "plot_regions", features=2)
     ax = canvas.axes(ax)
@@ -29,7 +43,7 @@ def plot_regions(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -
     return canvas.figure_of(ax)
 
 
-def plot_steps(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> Figure:
+def plot_steps(model: Drawable, X: Any, y: Any, ax: Axes | None = None) -> Figure:
     """What a regression tree of one feature predicts everywhere, over the rows X and y."""
     if model.task != "regression":
         raise UsageError("plot_steps draws a regressor; for a classifier, see plot_regions.")
@@ -39,9 +53,7 @@ def plot_steps(model: TreeEstimator, X: Any, y: Any, ax: Axes | None = None) -> 
     return canvas.figure_of(ax)
 
 
-def plot_depths(
-    model: TreeEstimator, X: Any = None, y: Any = None, ax: Axes | None = None
-) -> Figure:
+def plot_depths(model: Drawable, X: Any = None, y: Any = None, ax: Axes | None = None) -> Figure:
     """The error if the tree were cut at each depth, on held-out X and y and on its training rows.
 
     A cross-validated estimator needs no rows: it shows each depth's lowest validation error.
@@ -51,25 +63,25 @@ def plot_depths(
     else:
         errors = {"held out": model.errors_by_depth(X, y)}
         errors["training"] = curves.training_errors(model.tree_)
-        depths = np.arange(model.get_depth() + 1)
+        depths = np.arange(model.tree_.depth + 1)
     ax = canvas.axes(ax)
     curves.draw_depths(ax, depths, errors, model.task)
     return canvas.figure_of(ax)
 
 
 def plot_pruning(
-    model: TreeEstimator, leaf_penalty: float | None = None, ax: Axes | None = None
+    model: Drawable, leaf_penalty: float | None = None, ax: Axes | None = None
 ) -> Figure:
     """The subtree that each λ would prune the tree to, with `leaf_penalty` marked."""
-    if leaf_penalty is not None:
-        amount("leaf_penalty", leaf_penalty)
+    if leaf_penalty is not None and not 0 <= leaf_penalty < np.inf:
+        raise UsageError(f"No tree is pruned by a leaf_penalty of {leaf_penalty}.")
     path = model.pruning_path()
     ax = canvas.axes(ax)
     curves.draw_pruning(ax, path, model.task, leaf_penalty)
     return canvas.figure_of(ax)
 
 
-def _rows(model: TreeEstimator, X: Any, y: Any, picture: str, features: int) -> Coded:
+def _rows(model: Drawable, X: Any, y: Any, picture: str, features: int) -> Coded:
     rows = model.coded(X, y)
     if model.n_features_in_ != features:
         raise UsageError(
@@ -81,7 +93,7 @@ def _rows(model: TreeEstimator, X: Any, y: Any, picture: str, features: int) -> 
     return rows
 
 
-def _validation_curve(model: TreeEstimator) -> tuple[Array, dict[str, Array]]:
+def _validation_curve(model: Drawable) -> tuple[Array, dict[str, Array]]:
     results = getattr(model, "cv_results_", {"params": [], "mean_error": []})
     lowest: dict[int, float] = {}
     for setting, error in zip(results["params"], results["mean_error"], strict=True):

@@ -92,11 +92,21 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     config = session.config
     if config.stash[REGISTRY].problems and not config.option.backend:
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+    if _skipped_everything(config):
+        session.exitstatus = session.exitstatus or pytest.ExitCode.NO_TESTS_COLLECTED
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     for problem in terminalreporter.config.stash[REGISTRY].problems:
         terminalreporter.line(problem, red=True)
+    if _skipped_everything(terminalreporter.config):
+        terminalreporter.line("Nothing was tested: no selected clause applies.", red=True)
+
+
+def _skipped_everything(config: pytest.Config) -> bool:
+    outcomes = getattr(config.pluginmanager.get_plugin("terminalreporter"), "stats", {}).keys()
+    tested = outcomes & {"passed", "failed", "xfailed", "error"}
+    return bool(config.option.backend) and "skipped" in outcomes and not tested
 
 
 def _add_ledger(config: pytest.Config, registry: Registry) -> None:
