@@ -130,20 +130,19 @@ def test_the_adapter_travels_and_delayed_results_show_the_seed():
     assert "output" not in results
 
 
+def test_a_package_that_one_case_lacks_leaves_the_other_points():
+    results = graded({"tree.py": correct_after("if self.max_depth == 0: import absent_package")})
+    assert results["score"] == sum(test["score"] for test in results["tests"][1:]) == 4
+    assert "tell your instructor" in results["tests"][0]["output"]
+
+
 def test_a_hang_ends_before_the_platforms_limit():
     Path("rubric.toml").write_text(RUBRIC.replace("0.25", "10000"))
     results = graded({"tree.py": correct_after(HANG)}, minutes=0.02)
     assert results["score"] == 0
 
 
-@pytest.mark.parametrize(
-    ("files", "words"),
-    [
-        ({"report.pdf": ""}, "no .py file"),
-        ({"tree.py": correct_after("import absent_package")}, "absent_package"),
-    ],
-)
-def test_what_cannot_run_scores_zero_and_says_why(files, words):
-    results = graded(files)
+def test_what_cannot_run_scores_zero_and_says_why():
+    results = graded({"report.pdf": ""})
     assert results["score"] == 0
-    assert words in results["output"]
+    assert "no .py file" in results["output"]

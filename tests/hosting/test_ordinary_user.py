@@ -1,4 +1,4 @@
-"""When the tests run as root, the guards are tried a second time without root."""
+"""When the tests run as root, they also try what holds for someone who is not."""
 
 import os
 import shutil
@@ -9,17 +9,33 @@ from pathlib import Path
 
 import pytest
 
-from tests.hosting.submissions import confined
+from tests.hosting.submissions import confined, fault_of, write
+from treeproof.submission.opening import open_submission
 
 NOBODY = 65534
+SYSTEM_PYTHON = "/usr/bin/python3"
 # It may read past file modes, since the interpreter can be in root's home.
 READING = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
 
 
-@confined
-@pytest.mark.skipif(
+pytestmark = pytest.mark.skipif(
     not (shutil.which("setpriv") and os.geteuid() == 0), reason="Only root can become another user."
 )
+
+
+@pytest.mark.skipif(not os.path.exists(SYSTEM_PYTHON), reason="The system has no Python.")
+def test_another_user_is_shut_out_even_without_confinement(tmp_path):
+    (tmp_path / "results.json").touch()
+    tmp_path.chmod(0o700)
+    with tempfile.TemporaryDirectory() as shared:
+        os.chmod(shared, 0o755)
+        path = write(Path(shared), f"open('{tmp_path}/results.json', 'w')")
+        options = {"python": SYSTEM_PYTHON, "interface": {"data": "lists"}, "confinement": "off"}
+        with open_submission(path, user="nobody", **options) as backend:
+            assert "PermissionError" in fault_of(backend).message
+
+
+@confined
 def test_the_guards_hold_for_an_ordinary_user():
     nobody = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", *READING]
     here = Path(__file__).parent

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from treeproof.gradescope.settings import Settings
@@ -20,20 +21,22 @@ def without_tests(message: str) -> dict[str, Any]:
 
 
 def for_result(result: Result, chosen: Settings) -> dict[str, Any]:
-    if result.error is not None:
-        review = " If this is not yours to fix, tell your instructor."
-        return without_tests(result.error + (review if result.obstacle in TO_REVIEW else ""))
+    problems = [result.error] if result.error else []
+    if result.obstacle in TO_REVIEW:
+        problems.append("If this is not yours to fix, tell your instructor.")
+    if problems and not result.score:
+        return without_tests(" ".join(problems))
     # While a student can still hand in again, the seed would give away the cases.
     command = check_command(chosen, with_seed=chosen.visibility != "visible")
     summary = {
         "name": f"{points_text(result.score)} of {points_text(result.max_score)} points",
         "status": "passed" if result.verdict == "pass" else "failed",
-        "output": "\n".join([*result.notes, f"To check your work yourself: {command}"]),
+        "output": "\n".join([*problems, *result.notes, f"To check your work yourself: {command}"]),
     }
     return {
         "score": result.score,
         "visibility": chosen.visibility,
-        "tests": [summary, *_tests(result)],
+        "tests": [summary, *_tests(replace(result, error=None))],
         **AS_TEXT,
     }
 
@@ -51,7 +54,7 @@ def _tests(result: Result) -> Iterator[dict[str, Any]]:
             yield _test(shown) | {"output": finding_text(finding)}
             for clause in finding.clauses:
                 if clause is not shown:
-                    yield _test(clause) | {"output": f"The same cause as {_name(shown)}."}
+                    yield _test(clause) | {"output": f"See {_name(shown)}, above."}
     for clause in result.clauses:
         if clause.required and clause.status == "pass":
             yield _test(clause)
