@@ -65,6 +65,12 @@ def test_an_entry_is_not_judged_on_some_of_its_tests(broken):
     assert "1 passed" in run(*EXAMPLE, *chosen, cwd=broken)
 
 
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_a_run_that_skips_everything_is_not_green(broken, workers):
+    output = run(*EXAMPLE, "--clause", "metric.mae", "-n", workers, cwd=broken, expect=5)
+    assert "Nothing was tested" in output
+
+
 def test_an_unrelated_project_meets_nothing_of_ours(tmp_path):
     (tmp_path / "conftest.py").write_text(UNRELATED)
     (tmp_path / "test_own.py").write_text(
