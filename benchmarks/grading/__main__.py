@@ -1,7 +1,8 @@
 """Time `check` against otter-grader, and `grade` against nbgrader and at ten times the size.
 
-python -m venv PEERS && PEERS/bin/pip install nbgrader otter-grader
-python -m benchmarks.grading --peers PEERS [--only otter|nbgrader|scale]
+    python -m benchmarks.grading --otter VENV --nbgrader VENV --scale
+
+Each peer needs a virtual environment of its own: nbgrader's packages slow otter-grader's start.
 """
 
 import argparse
@@ -19,10 +20,11 @@ from benchmarks.grading.submissions import make_class
 
 CORRECT_TREE = Path(__file__).resolve().parents[2] / "examples/submissions/correct_tree.py"
 TREEPROOF = str(Path(sys.executable).with_name("treeproof"))
-ROUNDS = 7
+ROUNDS = 5
+STUDENTS = 100
 
 
-def against_otter(folder: Path, venv: Path, students: int) -> None:
+def against_otter(folder: Path, venv: Path) -> None:
     otter = peers.set_up_otter(venv, folder, CORRECT_TREE)
     check = [TREEPROOF, "check", str(CORRECT_TREE)]
     rounds = [
@@ -35,25 +37,25 @@ def against_otter(folder: Path, venv: Path, students: int) -> None:
     _compare({"treeproof check": ours, "otter run": theirs})
 
 
-def against_nbgrader(folder: Path, venv: Path, students: int) -> None:
+def against_nbgrader(folder: Path, venv: Path) -> None:
     course = folder / "nbgrader"
-    autograde = peers.set_up_nbgrader(venv, course, make_class(students))
-    ours = grade(folder, students)
+    autograde = peers.set_up_nbgrader(venv, course, make_class(STUDENTS))
+    ours = grade(folder, STUDENTS)
     theirs = measure(autograde, course, peers.activated(venv))
-    assert len(list(course.glob("autograded/*/trees/tree.ipynb"))) == students
-    _compare({f"treeproof grade, {students}": ours, f"nbgrader autograde, {students}": theirs})
+    assert len(list(course.glob("autograded/*/trees/tree.ipynb"))) == STUDENTS
+    _compare({f"treeproof grade, {STUDENTS}": ours, f"nbgrader autograde, {STUDENTS}": theirs})
 
 
-def at_scale(folder: Path, venv: Path, students: int) -> None:
-    small, large = grade(folder, students), grade(folder, 10 * students)
-    _compare({f"treeproof grade, {students}": small, f"treeproof grade, {10 * students}": large})
-    print(f"{'again, with nothing changed':28}{grade(folder, 10 * students)}")
+def at_scale(folder: Path) -> None:
+    small, large = grade(folder, STUDENTS), grade(folder, 10 * STUDENTS)
+    _compare({f"treeproof grade, {STUDENTS}": small, f"treeproof grade, {10 * STUDENTS}": large})
+    print(f"{'again, with nothing changed':28}{grade(folder, 10 * STUDENTS)}")
 
 
 def grade(folder: Path, students: int) -> Cost:
     """A time counts only if every verdict is right."""
     source, out = folder / f"class-{students}", folder / f"graded-{students}"
-    source.mkdir(exist_ok=True)
+    source.mkdir(parents=True, exist_ok=True)
     expected = {}
     for submission in make_class(students):
         (source / f"{submission.student}.py").write_text(submission.code)
@@ -80,19 +82,22 @@ def _seed(out: Path) -> str:
     return f"seed {json.loads((out / 'grading.json').read_text())['seed']}"
 
 
-BENCHMARKS = {"otter": against_otter, "nbgrader": against_nbgrader, "scale": at_scale}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--peers", type=Path, required=True, help="their virtual environment")
-    parser.add_argument("--only", choices=BENCHMARKS)
-    parser.add_argument("--students", type=int, default=100, metavar="N")
+    parser.add_argument("--otter", type=Path, metavar="VENV", help="with otter-grader, ipykernel")
+    parser.add_argument("--nbgrader", type=Path, metavar="VENV", help="with nbgrader, numpy")
+    parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
+    if not any(vars(options).values()):
+        parser.error("choose at least one benchmark")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    for name in [options.only] if options.only else BENCHMARKS:
-        with tempfile.TemporaryDirectory() as folder:
-            BENCHMARKS[name](Path(folder), options.peers.resolve(), options.students)
+    with tempfile.TemporaryDirectory() as name:
+        if options.otter:
+            against_otter(Path(name, "otter"), options.otter.resolve())
+        if options.nbgrader:
+            against_nbgrader(Path(name, "nbgrader"), options.nbgrader.resolve())
+        if options.scale:
+            at_scale(Path(name, "scale"))
 
 
 if __name__ == "__main__":
