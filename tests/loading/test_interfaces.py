@@ -48,6 +48,8 @@ WITH_THRESHOLDS = {
     "lists": PLAIN.replace("self.root = ", "X, y = X + [], y + []; self.root = "),
     "a column of labels": PLAIN.replace("(X, y, self", "(X, y[:, 0], self"),
     "text labels": PLAIN.replace("(X, y, self", "(X, [label.strip() for label in y], self"),
+    "a timer around fit": "def timed(f):\n  return lambda *args: f(*args)"
+    + PLAIN.replace("def fit", "@timed\n    def fit"),
     "a dataclass": """
         from dataclasses import dataclass
 

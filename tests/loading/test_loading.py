@@ -1,5 +1,8 @@
 """Code loads as it was handed in, and what cannot is told apart from a wrong tree."""
 
+import shutil
+import venv
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,9 +46,14 @@ HANDED_IN = {
         "__MACOSX/hw/._usage.py": "\0\5",
     },
     "imports that depend on how it is run": {
-        "tree/base.py": f"import IPython.display, unheard.of\ntry:\n  from utils import *\nexcept ImportError:\n  from tree.utils import *{PLAIN}",
+        "tree/base.py": "import IPython.display, unheard.of\ntry:\n  from utils import *\n"
+        f"except ImportError:\n  from tree.utils import *{PLAIN}",
         "tree/utils.py": "if __name__ == '__main__':\n  pass\nelse:\n  from parts import *",
         "tree/parts.py": CART,
+    },
+    "experiments in a package": {
+        "tree/base.py": "from .utils import *" + PLAIN + EXPERIMENTS,
+        "tree/utils.py": CART,
     },
     "a script that was exported from a notebook": {
         "work.py": f"!pip install graphviz\n%matplotlib inline\n{CART}{PLAIN}"
@@ -169,6 +177,14 @@ def test_a_crash_shows_the_students_own_line(tmp_path, files, place):
     with open_submission(write(tmp_path, files)) as backend, pytest.raises(Fault) as caught:
         backend.fit(CLASSES, Params())
     assert caught.value.where.startswith(place.format(line))
+
+
+def test_a_crash_is_not_blamed_on_a_package_that_it_never_used(tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    python = shutil.which("python", path=next((tmp_path / "bare").glob("*/activate")).parent)
+    path = write(tmp_path, {"a.py": using("1 / 0")})
+    with open_submission(path, python=python) as tree, pytest.raises(Fault, match="ZeroDivision"):
+        tree.fit(CLASSES, Params())
 
 
 def test_no_fit_depends_on_an_earlier_one(tmp_path):

@@ -129,6 +129,13 @@ def test_regression_gets_the_criterion_that_it_fails_to_ignore(tmp_path):
         )
 
 
+def test_otherwise_regression_gets_each_criterion_in_turn(tmp_path):
+    with edited(tmp_path, "es335") as backend:
+        tables = [NUMBERS, NUMBERS.take(np.arange(4))]
+        code = "".join(backend.snippet(table, Params(), PROBES, False) for table in tables)
+    assert set(re.findall("criterion = '(.*)'", code)) == {"gini_index", "information_gain"}
+
+
 def test_a_missing_metric_is_not_declared(tmp_path):
     with edited(tmp_path, "es335", ("return (y_hat - y).abs().mean()", "pass")) as backend:
         assert {"metric.mae", "metric.rmse"} - backend.supports == {"metric.mae"}

@@ -32,7 +32,9 @@ def parameters_of(function: Any, is_method: bool = False) -> list[Parameter]:
     found: dict[str, Parameter] = {}
     for number, layer in enumerate(filter(None, layers)):
         try:
-            declared = list(inspect.signature(layer).parameters.values())[is_class or is_method :]
+            declared = list(inspect.signature(_undecorated(layer)).parameters.values())[
+                is_class or is_method :
+            ]
         except (TypeError, ValueError):
             break
         for one in declared:
@@ -43,6 +45,15 @@ def parameters_of(function: Any, is_method: bool = False) -> list[Parameter]:
         if not any(one.kind == one.VAR_KEYWORD for one in declared):
             break
     return list(found.values())
+
+
+def _undecorated(function: Any) -> Any:
+    """A home-made decorator, such as a timer, hides the signature of the function that it wraps."""
+    cells = getattr(function, "__closure__", None) or ()
+    if cells and function.__code__.co_flags & inspect.CO_VARARGS:
+        inner = inspect.getclosurevars(function).nonlocals.values()
+        return next(map(_undecorated, filter(inspect.isfunction, inner)), function)
+    return function
 
 
 def combinations(alternatives: list[list[str]]) -> list[list[str]]:

@@ -159,7 +159,7 @@ class Found(Subject):
         fixed = {node.arg for node in ast.walk(given) if isinstance(node, ast.keyword)}
         alternatives = []
         for parameter in every:
-            leads = parameter in (*second[:1], *first[: not second])
+            leads = parameter is (second or first)[0]
             found = roles.setting(parameter, every, self.evidence, task)
             found = found or roles.training_table(parameter, leads)
             if found == ["criterion"] and not parameter.required and "" in self.criteria(task):

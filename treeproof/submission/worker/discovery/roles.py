@@ -99,7 +99,7 @@ def _depth(parameter: Parameter, others: list[Parameter], evidence: Evidence) ->
     if not parameter.words & {*DEPTH, "counter"}:
         return None
     so_far = parameter.words & {"current", "curr", "cur", "counter", "node", "min", "start"}
-    starts_low = parameter.required or parameter.default in (0, 1)
+    starts_low = parameter.required or repr(parameter.default) in ("0", "1")
     if (
         so_far
         or any(map(_is_depth_limit, others))

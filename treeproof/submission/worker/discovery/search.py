@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..loading.obstacles import behind
+from ..loading.project import is_installed
 from ..running.layout import DATA, Layout
 from ..running.recipe import Recipe, mentions
 from . import roles, trials
@@ -39,7 +40,7 @@ class Search:
         self._effort: Counter[str] = Counter()
         evidence = subject.evidence
         likely = ["frames"] * evidence.uses_frames + ["arrays"] * evidence.uses_numpy
-        self._likely = likely or ["lists", "dicts", "arrays"]
+        self._likely = likely or _available(("lists", "dicts", "arrays"))
         self._started = time.process_time()
 
     def run(self) -> Trial | None:
@@ -52,7 +53,10 @@ class Search:
                     break
         best = max(self.trials, key=self._merit, default=None)
         if best and best.outcome < Outcome.RIGHT:
-            for trial in self.trials if best.outcome < Outcome.LOOKS_UP else [best]:
+            # A far-fetched call of ours may fail in ways that are no fault of the environment.
+            firsts = {trial.recipe.layout.data: trial for trial in reversed(self.trials)}
+            likeliest = [firsts[data] for data in self._likely if data in firsts]
+            for trial in [best, *likeliest] if best.outcome < Outcome.LOOKS_UP else [best]:
                 raise_any_obstacle(self.subject, trial)
         return best
 
@@ -128,7 +132,7 @@ class Search:
     def _layouts(self) -> list[tuple[Layout, str]]:
         """Every combination, those that stray least from the evidence first."""
         subject, interface = self.subject, self.subject.interface
-        data = [interface["data"]] if "data" in interface else [*self._likely, *DATA]
+        data = [interface["data"]] if "data" in interface else [*self._likely, *_available(DATA)]
         names = [interface["column_names"]] if "column_names" in interface else ["text", "numbers"]
         kinds = [
             (kind, levels)
@@ -158,6 +162,11 @@ class Search:
         name, evidence = match[1] or match[2], self.subject.evidence
         known = evidence.texts if match[1] else evidence.attributes & {*roles.LABEL, "y"}
         return [layout._replace(target=name)] if name in known else []
+
+
+def _available(forms: tuple[str, ...]) -> list[str]:
+    needs = {"arrays": "numpy", "frames": "pandas"}
+    return [form for form in forms if form not in needs or is_installed(needs[form])]
 
 
 def level_choices(subject: Subject, kind: str) -> list[str]:

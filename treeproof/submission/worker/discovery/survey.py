@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..loading.crashes import where
 from ..loading.obstacles import describe
 from ..loading.patience import TooSlow, patience
-from ..running.recipe import CRITERIA, Recipe, mentions
+from ..running.recipe import CRITERIA, Recipe, Turns, mentions
 from . import trials
 from .search import Search, level_choices, raise_any_obstacle
 from .subject import Subject
@@ -96,7 +96,7 @@ def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
     else:
         kinds = _without_numbers(subject, trial, notes)
     if task == "regression":
-        trial = _with_the_worst_criterion(subject, trial)
+        trial = _with_every_criterion(subject, trial)
     labels = trial.recipe.layout.labels
     if isinstance(labels, tuple) and "labels" not in subject.interface and kinds != ["binary"]:
         allow = f"If two classes are enough, add --interface labels={labels[0]},{labels[1]}."
@@ -106,17 +106,23 @@ def _surveyed(subject: Subject, task: str, trial: Trial) -> Skill:
     )
 
 
-def _with_the_worst_criterion(subject: Subject, trial: Trial) -> Trial:
-    """Where regression has to ignore the criterion, any word for one has to do."""
+def _with_every_criterion(subject: Subject, trial: Trial) -> Trial:
+    """Where regression has to ignore the criterion, each word for one has to do.
+
+    The words take turns, unless one plainly fails: a steady mistake is easier to name.
+    """
     word = trial.recipe.criteria.get("squared_error")
-    words = list(subject.criteria("classification").values())
-    if word in words and trial.outcome == Outcome.RIGHT:
-        for other in (one for one in words if one != word):
-            recipe = trial.recipe._replace(criteria={"squared_error": other})
-            outcome = trials.attempt(subject.program, recipe, "regression", trial.kind).outcome
-            if outcome != Outcome.RIGHT:
-                return trial._replace(recipe=recipe)
-    return trial
+    words = tuple(subject.criteria("classification").values())
+    if word not in words or trial.outcome != Outcome.RIGHT:
+        return trial
+    for other in (one for one in words if one != word):
+        recipe = trial.recipe._replace(criteria={"squared_error": other})
+        if (
+            trials.attempt(subject.program, recipe, "regression", trial.kind).outcome
+            < Outcome.RIGHT
+        ):
+            return trial._replace(recipe=recipe)
+    return trial._replace(recipe=trial.recipe._replace(criteria={"squared_error": Turns(words)}))
 
 
 def _with_levels(subject: Subject, task: str, trial: Trial) -> tuple[Trial, bool]:

@@ -17,6 +17,12 @@ PACKAGES = {"np": "numpy", "pd": "pandas", "types": "types"}
 CRITERIA = {"classification": ("gini", "entropy", "accuracy"), "regression": ("squared_error",)}
 
 
+class Turns(NamedTuple):
+    """Values that must all work. A table's length picks one, so that a case repeats."""
+
+    values: tuple[Any, ...]
+
+
 class Recipe(NamedTuple):
     layout: Layout
     build: str
@@ -42,6 +48,9 @@ class Recipe(NamedTuple):
         """The variables that are not tables. Every limit is set, whether asked for or not."""
         columns, asked = len(fit["categorical"]), fit["params"]
         default = next(iter(self.criteria.values()), None)
+        criterion = self.criteria.get(asked.get("criterion"), default)
+        if isinstance(criterion, Turns):
+            criterion = criterion.values[len(fit["y"]) % len(criterion.values)]
         return {
             "features": self.layout.features(columns),
             "target": self.layout.target_of(columns),
@@ -50,7 +59,7 @@ class Recipe(NamedTuple):
             "max_depth": len(fit["y"]) + columns,
             **UNLIMITED,
             **asked,
-            "criterion": self.criteria.get(asked.get("criterion"), default),
+            "criterion": criterion,
         }
 
     def for_each_row(self, expression: str) -> str:

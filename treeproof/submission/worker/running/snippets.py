@@ -22,14 +22,20 @@ SECONDS = 1
 SHORT_FORMS = ("{}", "{}.tolist()", "{}.sort_index().tolist()", "np.ravel({}).tolist()")
 DEFINITIONS_ONLY = """\
 student = types.ModuleType("student")
-sys.modules["student"] = student
+sys.modules["student"] = student{package}
 for code in {cells}:
     with contextlib.suppress(SyntaxError):
         for node in ast.parse(code).body:  # the definitions, without the experiments
             if hasattr(node, "name") or hasattr(node, "names"){constants}:
                 with contextlib.suppress(Exception):
                     exec(compile(ast.Module([node], []), {file!r}, "exec"), vars(student))"""
-STANDARD = ("ast", "contextlib", "importlib", "json", "pathlib", "random", "re", "sys")
+STANDARD = ("ast", "contextlib", "importlib", "json", "pathlib", "random", "re", "sys", "types")
+IMPORTS = {
+    **{name: f"import {name}" for name in STANDARD},
+    "mock": "from unittest import mock",
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+}
 
 
 def snippet(program: Program, recipe: Recipe, request: dict[str, Any]) -> str:
@@ -49,22 +55,15 @@ def snippet(program: Program, recipe: Recipe, request: dict[str, Any]) -> str:
     settings = [f"{k} = {value!r}" for k, value in recipe.settings(request).items() if k in used]
     theirs = (used - PACKAGES.keys() - recipe.settings(request).keys()) & program.reach.entries
     loading = _loading(program, sorted(theirs), "student" in used or bool(program.adapter))
-    adapter = [program.adapter.text.strip(), ""] if program.adapter else []
-    own = [loading, "", *settings, *body]
-    return _with_imports(program, "\n".join([*own[:2], *adapter, *own[2:]]), "\n".join(own))
-
-
-def _with_imports(program: Program, code: str, ours: str) -> str:
-    used = mentions(ours)
-    imports = [f"import {name}" for name in STANDARD if name in used]
-    imports += [
-        f"import {package}" + f" as {alias}" * (alias != package)
-        for alias, package in PACKAGES.items()
-        if alias in used
-    ]
-    imports += ["from unittest import mock"] * ("mock" in used)
+    ours = "\n".join([*settings, *body])
     top = PurePosixPath(program.source.name).parts[0]
-    return "\n".join([f"# Run this in the folder that holds {top!r}.", *imports, "", code, ""])
+    head = [f"# Run this in the folder that holds {top!r}.", *_imports(f"{loading}\n{ours}")]
+    adapter = [program.adapter.text.strip()] if program.adapter else []
+    return "\n\n".join(["\n".join(head), loading, *adapter, ours]) + "\n"
+
+
+def _imports(code: str) -> list[str]:
+    return [line for name, line in IMPORTS.items() if name in mentions(code)]
 
 
 def _seeding(program: Program) -> list[str]:
@@ -115,11 +114,7 @@ def _loading(program: Program, names: list[str], as_module: bool) -> str:
     if absent := _absent(program):
         lines.append(f"sys.modules.update(dict.fromkeys({absent}, mock.MagicMock()))  # not needed")
     if not program.imports_cleanly:
-        lines.append(_definitions_only(program))
-        if "." in module:
-            lines[-1] = lines[-1].replace(
-                "\n", f"\nstudent.__package__ = {module.rpartition('.')[0]!r}\n", 1
-            )
+        lines.append(_definitions_only(program, module.rpartition(".")[0]))
     elif as_module or not re.fullmatch(r"(?!\d)\w+(\.(?!\d)\w+)*", module):
         lines.append(f"student = importlib.import_module({module!r})")
     else:
@@ -147,7 +142,7 @@ def _relative(program: Program, folder: Path) -> str:
     return Path(os.path.relpath(folder, program.project.root)).as_posix()
 
 
-def _definitions_only(program: Program) -> str:
+def _definitions_only(program: Program, package: str) -> str:
     source = program.source
     text = f'pathlib.Path({source.name!r}).read_text("utf-8-sig", "replace")'
     cells = f"[{text}]"
@@ -158,7 +153,12 @@ def _definitions_only(program: Program) -> str:
         count = int(labels[last].rpartition(" ")[2])
         found = f'json.loads({text})["cells"][:{count}]'
         cells = f'["".join(c["source"]) for c in {found} if c["cell_type"] == "code"]'
-    code = DEFINITIONS_ONLY.format(cells=cells, file=source.name, constants=_constants(program))
+    code = DEFINITIONS_ONLY.format(
+        cells=cells,
+        file=source.name,
+        constants=_constants(program),
+        package=f"\nstudent.__package__ = {package!r}" * bool(package),
+    )
     if source.has_magics:
         plain = f're.sub({IPYTHON_LINE.pattern!r}, r"\\1pass", code, flags=re.M)'
         code = code.replace("ast.parse(code)", f"ast.parse({plain})")
@@ -166,15 +166,11 @@ def _definitions_only(program: Program) -> str:
 
 
 def _constants(program: Program) -> str:
-    """The other statements that the tree needs, known by their first lines."""
+    """The other statements that the tree needs, known by how they begin."""
     needed = [
         ast.get_source_segment(program.source.cells[one.label], one.node)
         for one in program.executed(program.source)
         if not (one.is_definition or one.is_import)
     ]
-    starts = tuple(
-        text.split("\n")[0].partition("=")[0] + "=" * ("=" in text.split("\n")[0])
-        for text in needed
-        if text
-    )
+    starts = tuple(re.split(r"(?<==)|\n", text)[0] for text in needed if text)
     return f" or ast.get_source_segment(code, node).startswith({starts})" if starts else ""
