@@ -17,8 +17,7 @@ def ask(allowance, kind, rows, needs):
         allowance.replied(kind, rows, needs, proves=True)
         return True, needs
     if limit:
-        allowance.lost(kind, limit)
-        allowance.loaded(0.01)
+        allowance.lost(kind, limit, restarts=False)
     return False, limit
 
 
@@ -27,10 +26,29 @@ def slowest_pandas(rows):
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from([*TREE_KINDS, *FUNCTIONS]), ROWS), min_size=40))
-def test_one_that_always_hangs_costs_under_30_seconds(requests):
+@given(
+    st.lists(st.tuples(st.sampled_from([*TREE_KINDS, *FUNCTIONS]), ROWS), min_size=40),
+    st.floats(0, 18),
+    st.booleans(),
+)
+def test_one_that_always_hangs_costs_under_30_seconds(requests, load, restarts):
     allowance = Allowance(5.0)
-    assert sum(ask(allowance, kind, rows, float("inf"))[1] for kind, rows in requests * 5) < 27
+    allowance.loaded(load)
+    limits = []
+    for kind, rows in requests * 5:
+        if limit := allowance.seconds(kind, rows):
+            allowance.lost(kind, limit, restarts)
+            limits.append(limit)
+    assert sum(limits) + load * (len(limits) if restarts else 1) <= 28
+
+
+def test_trees_that_load_slowly_and_always_hang_leave_the_functions_their_turn():
+    allowance = Allowance(5.0)
+    allowance.loaded(8.0)
+    for kind in TREE_KINDS * 30:
+        ask(allowance, kind, 44, float("inf"))
+    assert all(ask(allowance, function, 0, 0.01)[0] for function in FUNCTIONS)
+    assert all(map(allowance.never_answers, TREE_KINDS))
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

@@ -9,12 +9,18 @@ import psutil
 import pytest
 
 from tests.hosting.submissions import MARK, MARKED, PLAIN, answer, fault_of, linux, write
-from treeproof.contract import Fault, Params, Unloadable
+from treeproof.contract import Fault, Params, Table, Unloadable
 from treeproof.limits import Limits
 from treeproof.submission import opening
 from treeproof.submission.opening import open_submission
 
 QUICK = Limits(cpu_seconds=0.2)
+SWALLOWING = """
+    try:
+        while True: sum(range(9))
+    except BaseException:
+        pass
+"""
 
 
 @pytest.fixture(autouse=True, params=[pytest.param("fork", marks=linux), "spawn"])
@@ -28,6 +34,7 @@ def start_method(request, monkeypatch):
         ("while True: pass", "timeout", "fit was still running"),
         ("time.sleep(600)", "timeout", "fit was still waiting"),
         ("while True: print('x' * 1000)", "timeout", "fit was still running"),
+        (SWALLOWING, "timeout", "fit was still running"),
         ("os._exit(3)", "died", "exit status 3"),
         ("os._exit(0)", "died", "exit status 0"),
         ("import ctypes; ctypes.string_at(0)", "died", "Segmentation fault"),
@@ -42,6 +49,19 @@ def test_a_fault_costs_one_case(tmp_path, lines, kind, words):
         fault = fault_of(backend)
     assert fault.kind == kind
     assert words.lower() in fault.message.lower()
+
+
+@pytest.mark.parametrize(
+    ("before", "stays"),
+    [("", True), ("import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)", False)],
+)
+def test_only_a_hang_that_cannot_be_interrupted_means_loading_again(tmp_path, before, stays):
+    lines = f"{before}\nwhile len(y) == 2: time.sleep(1)\nself.answer = os.getpid()"
+    pid_table = Table(np.array([[MARK]]), np.array([1]), "classification", (False,))
+    with open_submission(write(tmp_path, lines), limits=QUICK) as backend:
+        first = answer(backend, pid_table)
+        assert fault_of(backend).kind == "timeout"
+        assert (answer(backend, pid_table) == first) == (stays and opening.CAN_FORK)
 
 
 def test_memory_is_capped(tmp_path):

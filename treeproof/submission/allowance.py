@@ -28,7 +28,7 @@ KIND_BUDGET = 0.6
 UNPROVEN_BUDGET = 3.4
 LAST_TRY = 0.2
 """Past the budget, each kind that has not been tried still gets this."""
-UNPROVEN_CEILING = 5.0
+UNPROVEN_CEILING = 5.2
 
 LOST_CEILING = 30
 GRADING_CEILING = 120
@@ -99,9 +99,13 @@ class Allowance:
         ample = (size(rows) + FIRST_IMPORTS) * self._unit
         if lost < last_try:
             return min(ample, max(left, (1 + FIRST_IMPORTS) * self._unit))
-        if lost + 2 * self._load_seconds >= UNPROVEN_CEILING * self._unit:
+        if lost + self._load_seconds >= UNPROVEN_CEILING * self._unit:
             return 0.0
         return max(min(ample, left / 3), last_try)
+
+    def never_answers(self, kind: str) -> bool:
+        history = self._kinds[kind]
+        return not history.proven and bool(history.faults or not self.seconds(kind, 0))
 
     def loaded(self, seconds: float) -> None:
         self._load_seconds = seconds
@@ -123,6 +127,6 @@ class Allowance:
         self._kinds[kind].lost += seconds
         self._lost += seconds
 
-    def lost(self, kind: str, seconds: float) -> None:
+    def lost(self, kind: str, seconds: float, restarts: bool) -> None:
         self._kinds[kind].faults += 1
-        self.crashed(kind, seconds + self._load_seconds)
+        self.crashed(kind, seconds + (self._load_seconds if restarts else 0.0))

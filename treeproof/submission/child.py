@@ -31,6 +31,10 @@ class Child(ABC):
         A child that is `leaving` meets the end of its input, and gets a moment to exit by itself.
         """
 
+    def interrupt(self) -> bool:
+        """Ask it to drop the open request. False if only ending it will do."""
+        return False
+
     def last_words(self) -> str:
         return ""
 

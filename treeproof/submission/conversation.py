@@ -18,6 +18,8 @@ TICK = 0.05
 """Most replies come before the first tick, and so cost no measuring at all."""
 WALL_FACTOR = 20
 WALL_EXTRA_SECONDS = 5
+GRACE_SECONDS = 0.1
+"""For an interrupted child to reply. One that does need not be loaded again."""
 INTERPRETER_MB = 200
 REPLY_BYTES = 2**20
 REPLY_BYTES_PER_ROW = 4096
@@ -37,6 +39,7 @@ class Conversation:
         child.wire.setblocking(False)
         self._sent = b""
         self._received = bytearray()
+        self._overdue: str | None = None
         self.status: int | None = None
         """The child's exit status, once it has ended."""
         self.seconds = 0.0
@@ -47,11 +50,14 @@ class Conversation:
         return self._child.superseded
 
     def exchange(self, request: Message, limit: float) -> Message:
-        """Return the checked reply. After a Fault the child is gone."""
+        """Return the checked reply. After a Fault the child is gone, unless `status` is None."""
         self._sent, self._received = protocol.encode(request), bytearray()
+        self._overdue = None
         longest = REPLY_BYTES + REPLY_BYTES_PER_ROW * len(request.get("X", ()))
         self._transfer(request["op"], limit, longest)
         self._mind_disk(request["op"])
+        if self._overdue:
+            raise Fault("timeout", self._overdue)
         try:
             return protocol.decode(bytes(self._received), request)
         except protocol.Nonsense as nonsense:
@@ -118,8 +124,11 @@ class Conversation:
         if meter.holds_more_than(self._limits.memory_mb + INTERPRETER_MB):
             raise self._fault("memory", f"{_doing(op)} took over {self._limits.memory_mb} MB")
         late = wall > WALL_FACTOR * limit + WALL_EXTRA_SECONDS or time.monotonic() > self._deadline
-        if late or meter.cpu + meter.asleep > limit:
-            raise self._fault("timeout", self._stall(op, waiting=meter.asleep > meter.cpu))
+        if late or meter.cpu + meter.asleep > limit + (GRACE_SECONDS if self._overdue else 0):
+            stall = self._overdue or self._stall(op, waiting=meter.asleep > meter.cpu)
+            if late or self._overdue or op == "hello" or not self._child.interrupt():
+                raise self._fault("timeout", stall)
+            self._overdue = stall
         return meter
 
     def _stall(self, op: str, waiting: bool) -> str:
@@ -133,6 +142,8 @@ class Conversation:
 
     def _death(self, op: str) -> Fault:
         self.close(leaving=True)
+        if self._overdue:
+            return self._fault("timeout", self._overdue)
         return self._fault("died", f"{_doing(op)} ended the program {_cause(self.status or 0)}")
 
     def _fault(self, kind: FaultKind, problem: str) -> Fault:

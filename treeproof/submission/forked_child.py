@@ -1,6 +1,7 @@
 """A child of the fork server, limited and confined before it hears its first request."""
 
 import os
+import signal
 import socket
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -62,6 +63,15 @@ class ForkedChild(Child):
         status, self.superseded = self._server.end(self.pid)
         self.wire.close()
         return status
+
+    def interrupt(self) -> bool:
+        from treeproof.submission.watch import count_tasks
+
+        # Another thread or process would run on, at the next case's expense.
+        alone = count_tasks(self.pid) == 1
+        if alone:
+            os.kill(self.pid, signal.SIGINT)
+        return alone
 
     def overfilled_disk(self) -> bool:
         room = FULL_FILES * self._limits.file_mb * 2**20

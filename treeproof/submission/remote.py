@@ -59,6 +59,8 @@ class RemoteBackend(Backend):
         return self.ask(request, *_work_of_call(function, arguments))["value"]
 
     def snippet(self, table: Table, params: Params, X: Array, probabilities: bool) -> str | None:
+        if self._allowance.never_answers(_kind_of(table)):
+            return None  # Writing one runs the case again.
         request = {"op": "snippet", "probes": X.tolist(), "probabilities": probabilities}
         try:
             reply = self.ask(request | fit_fields(table, params, self.supports), "snippet", 0)
@@ -68,7 +70,7 @@ class RemoteBackend(Backend):
 
     def _fit(self, table: Table, params: Params, earlier: list[Message], **extra: Any) -> Model:
         request = {"op": "fit", **fit_fields(table, params, self.supports), **extra}
-        kind = f"{table.task} {sorted(set(table.categorical))}"
+        kind = _kind_of(table)
         self._held = None
         reply = self.ask(request, kind, len(table))
         self._held = RemoteModel(self, [*earlier, request], kind, reply)
@@ -87,10 +89,13 @@ class RemoteBackend(Backend):
             raise Fault("timeout", GIVEN_UP)
         try:
             reply = self._exchange(request, kind, rows)
-        except Fault:
+        except Fault as fault:
             assert self._conversation
-            self._allowance.lost(kind, self._conversation.seconds)
-            self.close()
+            spared = fault.kind == "timeout" and self._conversation.status is None
+            self._allowance.lost(kind, self._conversation.seconds, restarts=not spared)
+            self._held = None
+            if not spared:
+                self.close()
             raise
         if "delegated" in reply:
             self._delegated(reply["delegated"])
@@ -131,6 +136,10 @@ class RemoteBackend(Backend):
         note = f"fit hands the work to {what}. That fails when graded."
         if note not in self.notes:
             self.notes = [*self.notes, note]
+
+
+def _kind_of(table: Table) -> str:
+    return f"{table.task} {sorted(set(table.categorical))}"
 
 
 def _work_of_call(function: str, arguments: Sequence[Any]) -> tuple[str, int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -29,7 +30,9 @@ def serve(
     worker = os.getpid()
     with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
         for line in incoming:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             reply = json.dumps(session.answer(json.loads(line)))
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # A late interrupt is not the next case's.
             if os.getpid() != worker:
                 break  # The submission forked, and its copy must not answer too.
             outgoing.write(reply.encode() + b"\n")
