@@ -111,14 +111,19 @@ def test_small_fits_and_the_plugin_import_nothing_heavy():
 
 
 @pytest.mark.parametrize(
-    ("jobs", "expected"),
+    ("jobs", "cached", "first_and_last"),
     [
-        ([settings.LARGE], ["compiled"]),
-        ([settings.MEDIUM] * 2, ["sweep", "compiled"]),
-        ([settings.SMALL - 1] * 200, ["sweep"] * 200),
+        ([settings.LARGE], False, ["compiled", "compiled"]),
+        ([settings.MEDIUM] * 2, False, ["sweep", "compiled"]),
+        ([1000] * 400, False, ["sweep", "sweep"]),
+        ([1000] * 400, True, ["sweep", "compiled"]),
     ],
 )
-def test_auto_loads_the_compiled_backend_only_when_that_pays(monkeypatch, jobs, expected):
+def test_auto_loads_the_compiled_backend_only_when_that_pays(
+    monkeypatch, jobs, cached, first_and_last
+):
     monkeypatch.setattr(settings.Engine, "is_loaded", lambda self: False)
+    monkeypatch.setattr(settings, "is_cached", lambda: cached)
     chooser = settings.Chooser()
-    assert [chooser.choose(cells).name for cells in jobs] == expected
+    chosen = [chooser.choose(cells).name for cells in jobs]
+    assert [chosen[0], chosen[-1]] == first_and_last

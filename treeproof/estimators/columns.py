@@ -71,6 +71,11 @@ def as_array(values: Any) -> Array:
     return array
 
 
+def float_type(*kinds: Any) -> type:
+    """Single precision where it holds every value, which saves a large table half its memory."""
+    return np.float32 if all(np.can_cast(kind, np.float32) for kind in kinds) else np.float64
+
+
 def _from_array(X: Array) -> Source:
     if X.ndim != 2:
         raise UsageError(
@@ -82,13 +87,14 @@ def _from_array(X: Array) -> Source:
 
 
 def _from_pandas(frame: Any) -> Source:
-    plain = all(isinstance(kind, np.dtype) and kind.kind in NUMBERS for kind in set(frame.dtypes))
+    kinds = set(frame.dtypes)
+    plain = all(isinstance(kind, np.dtype) and kind.kind in NUMBERS for kind in kinds)
     return Source(
         len(frame),
         frame.shape[1],
         _names(frame.columns.tolist()),
         lambda feature: _column(frame.iloc[:, feature]),
-        frame.to_numpy(dtype=np.float64) if plain else None,
+        frame.to_numpy(dtype=float_type(*kinds)) if plain else None,
         frame.index,
     )
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from treeproof.backends.encoding import Levels, codes
 from treeproof.errors import UsageError, unknown
-from treeproof.estimators.columns import Categories, Column, Source, source_of
+from treeproof.estimators.columns import Categories, Column, Source, float_type, source_of
 from treeproof.reference.problem import Array
 
 NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
@@ -113,8 +113,7 @@ def _match(source: Source, names: Sequence[str] | None, width: int, model: str) 
 
 
 def _checked(source: Source, matrix: Array, features: Sequence[int]) -> Array:
-    if matrix.dtype not in (np.float32, np.float64):
-        matrix = matrix.astype(np.float64)
+    matrix = matrix.astype(float_type(matrix.dtype), copy=False)
     if (cell := first_not_finite(matrix)) is not None:
         problem = "a missing value (NaN)" if np.isnan(matrix[cell]) else "an infinite value (inf)"
         raise UsageError(f"X has {problem} in {source.place(features[cell[1]], cell[0])}.")

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from numbers import Integral, Real
 from typing import Any
 
+from treeproof.backends.compiled import is_cached
 from treeproof.backends.engines import MODULES, Engine
 from treeproof.errors import UsageError, unknown
 from treeproof.reference.losses import CRITERIA
@@ -13,6 +14,9 @@ from treeproof.reference.problem import Params, Task
 SMALL, MEDIUM, LARGE = 20_000, 250_000, 1_500_000
 """Work, in rows × features × fits. `sweep` does a large job while numba would be loading."""
 
+OVERHEAD = 4_000
+"""What any job costs `sweep`, in the same unit."""
+
 
 class Chooser:
     """What `auto` means in this process."""
@@ -20,13 +24,17 @@ class Chooser:
     swept = 0
 
     def choose(self, cells: int) -> Engine:
-        """Loading pays for one large job, and when more work follows a medium amount."""
         compiled = Engine("compiled")
-        pays = cells >= LARGE or (cells >= SMALL and self.swept >= MEDIUM)
-        if compiled.is_loaded() or (pays and find_spec("numba")):
+        if compiled.is_loaded() or (self._loading_pays(cells) and find_spec("numba")):
             return compiled
-        self.swept += cells
+        self.swept += cells + OVERHEAD
         return Engine("sweep")
+
+    def _loading_pays(self, cells: int) -> bool:
+        """Work done so far foretells more. But a small job must never wait for the compiler."""
+        if cells < SMALL:
+            return self.swept >= LARGE and is_cached()
+        return cells >= LARGE or self.swept >= MEDIUM
 
 
 _AUTO = Chooser()

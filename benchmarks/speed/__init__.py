@@ -1,0 +1,1 @@
+"""The estimators' speed beside other exact trees: `python -m benchmarks.speed`."""
