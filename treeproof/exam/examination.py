@@ -64,6 +64,10 @@ class Examination:
             found |= _hidden(rules)
         return found
 
+    def notes(self) -> list[str]:
+        drawn = sum(inquiry.drawn for group in self._inquiries.values() for inquiry in group)
+        return [f"The budget drew {drawn:,} further cases."] if drawn else []
+
     def _charges(self, variant: str) -> list[Charge]:
         found = [charge for inquiry in self.inquiries(variant) for charge in inquiry.charges]
         if variant.startswith("mixed"):

@@ -75,6 +75,7 @@ class Inquiry:
                 self.observations = [other for other in self.observations if other is not seen]
                 self._record(first_half(seen.case))
             self.reading = self._read(spares=False)
+        self.drawn = 0
         if seconds:
             self._draw_for(seconds)
 
@@ -152,6 +153,7 @@ class Inquiry:
         """Each draw has its own seed, so that one seed replays it as a run's first."""
         deadline, scale = time.monotonic() + seconds, self.habits.scale
         for seed in count(self._request.seed):
+            self.drawn += 1
             case = self._syllabus.hard(self.subject, scale, seed, self.backend.robust)
             seen = observe(self.backend, replace(case, replay=f"Replay: --seed {seed} --budget 1"))
             if seen.fault is not None or rejects(seen, self.rules):

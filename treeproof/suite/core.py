@@ -3,7 +3,7 @@
 It has no assertions, hence PYTEST_DONT_REWRITE.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import replace
 
 import pytest
@@ -17,7 +17,7 @@ from treeproof.suite.items import place_of, places
 
 BACKENDS = pytest.StashKey[list[str]]()
 """The names to collect the suite for. Without them it is collected once, for any backend."""
-EXAMINATION = pytest.StashKey[Callable[[str], Examination]]()
+EXAMINATIONS = pytest.StashKey[dict[str, Examination]]()
 OUTCOME = pytest.StashKey[ClauseResult]()
 
 
@@ -34,7 +34,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.fixture
 def part(request: pytest.FixtureRequest) -> Part:
     place = request.param
-    return Part(request.config.stash[EXAMINATION](place.backend), place.clause, place.variant)
+    return Part(request.config.stash[EXAMINATIONS][place.backend], place.clause, place.variant)
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)

@@ -1,7 +1,6 @@
 """The suite as `pytest` runs it: over the registered backends, with options and failure reports."""
 
-from collections.abc import Callable, Generator
-from functools import cache
+from collections.abc import Generator
 
 import pytest
 
@@ -14,7 +13,7 @@ from treeproof.reports.terminal import clause_text
 from treeproof.request import Request
 from treeproof.spec_tests import cases
 from treeproof.suite import known_failures
-from treeproof.suite.core import BACKENDS, EXAMINATION, OUTCOME
+from treeproof.suite.core import BACKENDS, EXAMINATIONS, OUTCOME
 from treeproof.suite.items import place_of, select_clauses
 from treeproof.suite.ledger import Ledger
 
@@ -46,10 +45,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         raise pytest.UsageError(str(error)) from None
     request = Request(option.seed, clauses=clauses, large=True, budget=option.budget)
     config.stash[REGISTRY], config.stash[REQUEST] = registry, request
-    config.stash[BACKENDS] = names or list(registry.backends)
-    examine: Callable[[str], Examination]
-    examine = cache(lambda name: Examination(registry.get(name), request, cases))
-    config.stash[EXAMINATION] = examine
+    config.stash[BACKENDS] = names = names or list(registry.backends)
+    config.stash[EXAMINATIONS] = {n: Examination(registry.get(n), request, cases) for n in names}
 
 
 def pytest_report_header(config: pytest.Config) -> str:

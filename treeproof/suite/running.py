@@ -14,7 +14,7 @@ from treeproof.request import Request
 from treeproof.result import ClauseResult, Result, Status
 from treeproof.rubric.model import Rubric
 from treeproof.spec_tests import cases
-from treeproof.suite.core import EXAMINATION, OUTCOME
+from treeproof.suite.core import EXAMINATIONS, OUTCOME
 from treeproof.suite.items import place_of
 
 _UNUSED_PLUGINS = """
@@ -76,7 +76,7 @@ def run_suites(jobs: Sequence[tuple[Backend, Request]]) -> list[Result]:
 def rerun(items: Sequence[pytest.Item], backend: Backend, request: Request) -> Result:
     """A clause's outcome in a variant is that of its first test that does not pass."""
     exam = Examination(backend, request, cases)
-    items[0].config.stash[EXAMINATION] = lambda name: exam
+    items[0].config.stash[EXAMINATIONS] = {"": exam}
     found: dict[tuple[str, str], ClauseResult] = {}
     runnable = []
     for item in items:
@@ -100,6 +100,6 @@ def rerun(items: Sequence[pytest.Item], backend: Backend, request: Request) -> R
         request.seed,
         version=backend.version,
         conventions=exam.conventions(),
-        notes=list(backend.notes),
+        notes=[*backend.notes, *exam.notes()],
         clauses=sorted(found.values(), key=lambda clause: order.index(clause.id)),
     )
