@@ -24,7 +24,7 @@ def overrides(tmp_path):
 
 def test_the_templates_examples_work(overrides, tmp_path):
     assert overrides(TEMPLATE) == {}
-    (tmp_path / "student-02.py").touch()
+    (tmp_path / "student-02.py").write_text("def fit(X, y): ...\ndef predict(tree, X): ...")
     examples = "\n".join(line[2:] for line in TEMPLATE.splitlines()[2:])
     assert overrides("\ufeff" + examples) == {
         "student-01": Override(adjustment=-2, reason="Two days late."),
