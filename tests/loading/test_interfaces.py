@@ -115,6 +115,13 @@ class TreeClassifier(Base):
         def classify_example(example, tree):
             return look_up(tree, example.values)
     """,
+    "functions that are told the label's column": """
+        def build_tree(rows, y_column_number, max_depth):
+            labels = [row.pop(y_column_number) for row in rows]
+            return cut_up(rows, labels, max_depth)
+        def predict(node, row):
+            return look_up(node, row)
+    """,
     "a function that returns a node": """
         class Node:
             def __init__(self, inner):

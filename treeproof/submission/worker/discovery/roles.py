@@ -150,7 +150,7 @@ def _other_limit(parameter: Parameter, *_: Any) -> list[str] | None:
     unset = [OMIT] * (default is None)
     if parameter.letters == "leafpenalty":
         return ["leaf_penalty"]
-    if words & COUNT and words & (FEATURES | FEATURE):
+    if words & COUNT and words & (FEATURES | FEATURE) and not words & {"y", *LABEL}:
         return [*unset, "len(features)"]
     if words & COUNT and words & {"classes", "class", "labels"}:
         return [*unset, "int(max(y)) + 1", "len(set(y))"]
@@ -232,6 +232,8 @@ def training_table(parameter: Parameter, first: bool) -> list[str]:
         return ["None"] if parameter.required else [OMIT]
     if "x" in words or letters in ("xs", "xtrain", "trainx", "inputs", "input"):
         found = ["X", "data"]
+    elif "y" in words and is_a_name:
+        found = ["target"]
     elif "y" in words or letters in ("ys", "ytrain", "trainy"):
         found = ["y"]
     elif words & LABEL:

@@ -161,8 +161,8 @@ def _without_numbers(subject: Subject, trial: Trial, notes: list[str]) -> list[s
     evidence = subject.evidence
     if trial.kind == "numeric":
         return ["numeric" if evidence.has_thresholds else "categorical"]
-    if trial.kind == "categorical" and evidence.has_thresholds:
-        if evidence.tells_categories_apart:
+    if evidence.has_thresholds:
+        if trial.kind == "categorical" and evidence.tells_categories_apart:
             return ["numeric", "categorical"]
         notes.append(_untested("numeric", "numeric"))
     return [trial.kind]

@@ -49,7 +49,7 @@ def table(task: str, kind: str, depth: int = 0) -> dict[str, Any]:
     X, y = [], []
     for row, side in enumerate(SIDES):
         jitter = (row * 7 % ROWS) / 16 + 0.03
-        level = side if kind == "binary" else 2 * side + row % 4 // 2
+        level = 1 - side if kind == "binary" else 2 * side + row % 4 // 2
         noise = row // 4 % width if flags[0] else 1.01 + (row * 5 % ROWS) / 8
         X.append([noise, level if flags[1] else 2 + 6 * side + jitter])
         y.append(side if task == "classification" else 11.3 + 40 * side + jitter)
