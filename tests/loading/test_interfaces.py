@@ -220,7 +220,7 @@ def test_a_tree_for_zeros_and_ones_gets_nothing_else(tmp_path):
     code = """
         class Tree:
             def fit(self, X, y):
-                self.root = branch_out([[bool(x) for x in row] for row in X], y, [0, 1])
+                self.root = branch_out([[bool(x) for x in row] for row in X], y, range(len(X[0])))
             def predict(self, X):
                 return [look_up(self.root, [bool(x) for x in row]) for row in X]
     """

@@ -17,7 +17,8 @@ SIDES = [0, 1, 1, 0, 0, 1, 0, 1, 1, 0, 1, 0] * 2
 KINDS = {
     "numeric": (False, False),
     "categorical": (True, True),
-    "binary": (True, True),
+    # Amid noise, so that code which takes the first or last feature for the label is wrong.
+    "binary": (True, True, True),
     "mixed": (True, False),
 }
 
@@ -44,14 +45,14 @@ class Trial(NamedTuple):
 
 
 def table(task: str, kind: str, depth: int = 0) -> dict[str, Any]:
-    """A request to fit, in which the second column alone decides, and the first is noise."""
+    """A request to fit, in which the second column alone decides, and any other is noise."""
     flags, width = KINDS[kind], 2 if kind == "binary" else 3
     X, y = [], []
     for row, side in enumerate(SIDES):
         jitter = (row * 7 % ROWS) / 16 + 0.03
-        level = 1 - side if kind == "binary" else 2 * side + row % 4 // 2
+        level = side if kind == "binary" else 2 * side + row % 4 // 2
         noise = row // 4 % width if flags[0] else 1.01 + (row * 5 % ROWS) / 8
-        X.append([noise, level if flags[1] else 2 + 6 * side + jitter])
+        X.append([noise, level if flags[1] else 2 + 6 * side + jitter, row % 2][: len(flags)])
         y.append(side if task == "classification" else 11.3 + 40 * side + jitter)
     return {
         "X": X,
