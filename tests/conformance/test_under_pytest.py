@@ -43,6 +43,15 @@ def test_a_conftest_registers_an_estimator(tmp_path):
     assert "[example-leaf.mean-numeric-regression]" in output
 
 
+def test_an_options_value_is_not_taken_for_a_test_path(broken):
+    (broken / "example").mkdir()
+    (broken / "tests").mkdir()
+    (broken / "conftest.py").rename(broken / "tests" / "conftest.py")
+    (broken / "known.toml").write_text('split.midpoint = "why"')
+    options = ("--clause", "split.midpoint", "--known-failures", "known.toml")
+    assert "1 xfailed" in run(*EXAMPLE, *options, cwd=broken)
+
+
 def test_a_written_file_turns_a_red_run_green(broken):
     splits = (*EXAMPLE, "--clause", "split.midpoint", "--clause", "leaf.mean")
     run(*splits, "-n", "2", "--write-known-failures", "known.toml", cwd=broken, expect=1)

@@ -12,6 +12,7 @@ ONE_EXACT_TREE = {
     "min_data_in_bin": 1,
     "min_sum_hessian_in_leaf": 0,
     "feature_pre_filter": False,
+    "enable_bundle": False,  # bundling can put a row in the wrong bin: see docs/survey.md
     "force_col_wise": True,
     "num_threads": 1,
     "verbosity": -1,
