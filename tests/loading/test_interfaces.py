@@ -419,6 +419,19 @@ def test_a_guess_that_never_works_is_no_verdict(tmp_path):
     assert "--interface fit=" in obstacle.message
 
 
+def test_wrong_answers_to_a_far_fetched_call_are_no_verdict(tmp_path):
+    code = """
+        def build_tree(rows, max_depth):
+            return cut_up(rows[:, 1:], [0] * len(rows), max_depth)
+        def predict(node, row):
+            return look_up(node, row)
+    """
+    with submit(tmp_path, CART, code) as backend:
+        assert backend.name == "build_tree"
+    code = code.replace("rows[:, 1:]", "rows.values")
+    assert "wrong answers" in refusal(submit(tmp_path, CART, code)).message
+
+
 def test_names_settle_what_no_verb_gives_away(tmp_path):
     code = "def plant(X, y, max_depth): return cut_up(X, y, max_depth)"
     assert refusal(submit(tmp_path, CART, code)).obstacle == "no_tree"

@@ -52,6 +52,8 @@ class Search:
                 if self._is_over():
                     break
         best = max(self.trials, key=self._merit, default=None)
+        if best and best.outcome == Outcome.WRONG and not self._is_likeliest(best):
+            best = best._replace(outcome=Outcome.NONSENSE)
         if best and best.outcome < Outcome.RIGHT:
             # A far-fetched call of ours may fail in ways that are no fault of the environment.
             firsts = {trial.recipe.layout.data: trial for trial in reversed(self.trials)}
@@ -59,6 +61,12 @@ class Search:
             for trial in [best, *likeliest] if best.outcome < Outcome.LOOKS_UP else [best]:
                 raise_any_obstacle(self.subject, trial)
         return best
+
+    def _is_likeliest(self, trial: Trial) -> bool:
+        """Only then is a wrong answer the student's, and not the fruit of a far-fetched call."""
+        first = self.trials[0].recipe
+        same = trial.recipe.training == first.training and trial.recipe.layout.data in self._likely
+        return self.subject.is_certain or same
 
     def _merit(self, trial: Trial) -> tuple[Outcome, bool, bool]:
         evidence = self.subject.evidence

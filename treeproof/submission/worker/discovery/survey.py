@@ -45,7 +45,7 @@ class Skill(NamedTuple):
     def failure(self) -> str:
         error = self.trial.error
         place = error and where(error, self.subject.program.project)
-        outcome = describe(error) if error else "predictions that are no labels"
+        outcome = describe(error) if error else "wrong answers on an easy table"
         code = self.recipe.fit if self.trial.outcome == Outcome.NO_FIT else self.recipe.predict
         return f"{code} gave {outcome}{f', at {place}' if place else ''}"
 
