@@ -11,6 +11,8 @@ from random import Random
 import numpy as np
 
 from treeproof.contract import Backend, Params, Table
+from treeproof.exam.failure import Broken
+from treeproof.exam.inquiry import NEVER_SPLITS
 from treeproof.exam.observing import faults
 
 ROWS, FOLDS = 48, 4
@@ -41,6 +43,9 @@ class Folded:
                 model = self.backend.fit(table.take(np.array(rows)), Params(criterion, depth))
                 self._predictions[key] = list(map(float, model.predict(table.X)))
         said = self._predictions[key]
+        if depth == max(DEPTHS) and len(set(said)) == 1:
+            message = "With every depth alike, no choice among them can be shown to be right."
+            raise Broken(message, mistake="never_splits", diagnosis=NEVER_SPLITS)
         squares = [(said[row] - self.y[row]) ** 2 for fold in tested_on for row in self.folds[fold]]
         return sum(squares) / len(squares)
 

@@ -1,6 +1,7 @@
 """Running the suite from our own commands: collect it once, then rerun it for each backend."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -40,7 +41,8 @@ def pytest_arguments() -> list[str]:
 
 
 def run_pytest(arguments: list[str], plugins: list[object]) -> int:
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # The extreme cases overflow.
         for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             patch.delenv(name, raising=False)
         return pytest.main(arguments, plugins)
