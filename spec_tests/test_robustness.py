@@ -86,7 +86,7 @@ def test_few_values_change_nothing(part: Part) -> None:
 @clause("robust.extremes")
 def test_extreme_numbers_are_exact(part: Part) -> None:
     inquiry = part.inquiry
-    if inquiry.habits.scale != Scale() or inquiry.never_splits:
+    if inquiry.habits.scale != Scale():
         raise NotTested("Its limits or guesses keep it from splitting these tiny tables.")
     for example in EDGE_CASES:
         example = replace(example, criteria=())

@@ -63,6 +63,9 @@ def infer(
 
     for stage in dict.fromkeys(_STAGES.values()):
         further = _in_stage(evidence, stage)
+        if further and stage == "pruning":
+            mistaken = [rules for rules in survivors if "leaf_values" in varied(rules.steps)]
+            survivors += [replace(rules, prices_own_leaves=True) for rules in mistaken]
         if found := Explainer(survivors, _of_stage(suspects, stage)).explain(further + explained):
             survivors, explained = found, explained + further
         if stage == "pruning":

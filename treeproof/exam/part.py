@@ -33,7 +33,10 @@ class Part:
     @property
     def inquiry(self) -> Inquiry:
         """The first criterion's, for clauses that do not depend on the criterion."""
-        return self.exam.inquiries(self.variant)[0]
+        inquiry = self.exam.inquiries(self.variant)[0]
+        if inquiry.never_splits or not inquiry.reading.evidence:
+            raise Broken("There is no working tree to test this on.")
+        return inquiry
 
     @property
     def subject(self) -> Subject:

@@ -40,6 +40,8 @@ class Rules:
     hidden_split: int = 2
     hidden_leaf: int = 1
     mistakes: tuple[Mistake, ...] = ()
+    prices_own_leaves: bool = False
+    """Whether pruning counts the errors of mistaken leaves, and not those of the right ones."""
 
     @property
     def steps(self) -> Steps:

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import starmap
+from typing import Any
 
 from treeproof.judge.case import Observation
 from treeproof.judge.grower import Grower, Node
@@ -156,7 +157,18 @@ class PrunedSearch(Search):
         )
 
     def _as_leaf(self, node: Node) -> float:
-        return self.grower.steps.leaf_total(self.grower.site(node), self.grower.params.leaf_penalty)
+        grower, site = self.grower, self.grower.site(node)
+        value = grower.steps.leaf_values(site)[0] if grower.rules.prices_own_leaves else None
+        if value is None:
+            return grower.steps.leaf_total(site, grower.params.leaf_penalty)
+        error = self._errors([value] * len(site.targets), site.targets)
+        return pruning.total(error, 1, grower.params.leaf_penalty)
+
+    def _errors(self, said: Sequence[Any], y: Sequence[Any]) -> float:
+        """These rows' part of the training error."""
+        case, pairs = self.seen.case, zip(said, y, strict=True)
+        errors = (a != b if case.task == "classification" else (a - b) ** 2 for a, b in pairs)
+        return float(sum(errors) / len(case.y))
 
     def _leaf_count_fits(self) -> bool:
         """`prune.total`: the leaves that the backend counts must give a legal tree's total."""
@@ -165,11 +177,7 @@ class PrunedSearch(Search):
             return True
         if grower.rules.mistakes or seen.case.probes != seen.case.X:
             return True
-        pairs = list(zip(seen.predictions, seen.case.y, strict=True))
-        if seen.case.task == "classification":
-            error = sum(said != y for said, y in pairs) / len(pairs)
-        else:
-            error = sum((said - y) ** 2 for said, y in pairs) / len(pairs)
+        error = self._errors(seen.predictions, seen.case.y)
         total = pruning.total(error, seen.leaves, grower.params.leaf_penalty)
         slack = grower.params.leaf_penalty / 4 + EQUAL_TOTALS * leaf_error(grower.site(grower.root))
         least = self.cheapest(grower.root, grower.layout.all_probes)

@@ -10,7 +10,7 @@ from treeproof.submission.conversation import Conversation
 from treeproof.submission.protocol import Message, fit_fields
 
 PREDICTIONS_PER_FITTED_ROW = 10
-GIVEN_UP = "Not run, because earlier cases used up its time by hanging, dying or running slowly."
+GIVEN_UP = "Earlier cases used up its time, so this one was not run."
 
 
 class RemoteBackend(Backend):
@@ -20,6 +20,7 @@ class RemoteBackend(Backend):
         self._start = start
         self._grading = grading
         self._allowance = allowance
+        self._first_losses: dict[str, Fault] = {}
         self._conversation: Conversation | None = None
         self._held: RemoteModel | None = None
         """The model that the child has now."""
@@ -86,11 +87,13 @@ class RemoteBackend(Backend):
 
     def ask(self, request: Message, kind: str, rows: int) -> Message:
         if not self._allowance.seconds(kind, rows):
-            raise Fault("timeout", GIVEN_UP)
+            first = self._first_losses.get(kind) or Fault("timeout", "")
+            raise Fault("timeout", f"{first.message} {GIVEN_UP}".strip(), first.where)
         try:
             reply = self._exchange(request, kind, rows)
         except Fault as fault:
             assert self._conversation
+            self._first_losses.setdefault(kind, fault)
             spared = fault.kind == "timeout" and self._conversation.status is None
             self._allowance.lost(kind, self._conversation.seconds, restarts=not spared)
             self._held = None
