@@ -1,6 +1,6 @@
 """The suite as `pytest` runs it: over the registered backends, with options and failure reports."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 
 import pytest
 
