@@ -49,8 +49,11 @@ class Work(NamedTuple):
     rows: Array
     """By place: the row."""
     moved: Array
+    """By place: its word once the node in hand has split."""
     child_at: Array
+    """By place: its child in a multiway split."""
     bounds: Array
+    """Where each child begins within the node, and where the last ends."""
     spare: Array
     waiting: Array
     """A stack of nodes, each with its first place."""
@@ -111,7 +114,8 @@ def _seek(work: Work, home: int, start: int) -> int:
 def _best_split(shared: Any, node: Node, start: int) -> tuple[int, int, bool]:
     """The feature or -1, the rows left of the cut or 0 if multiway, and if all branches are pure.
 
-    Of tied candidates, the first feature wins, and then the lowest threshold.
+    `shared` points to the arguments of `search`. Of tied candidates, the first feature wins, and
+    then the lowest threshold.
     """
     work, targets, rules = shared[0]
     rows = part(work.rows, start, node.size)
@@ -119,7 +123,7 @@ def _best_split(shared: Any, node: Node, start: int) -> tuple[int, int, bool]:
     if len(work.bins.ranks):
         counting.fill(work.bins, targets, node, rows, start)
     least, tie, top = rules.min_samples_leaf, rules.tie * node.loss, -np.inf
-    perfect = node.loss - tie / 1000
+    perfect = node.loss - tie / 1000  # All of the loss, but for rounding: nothing can gain more.
     for feature in range(len(work.categorical)):
         home, multiway = work.homes[feature], work.categorical[feature]
         line = part(work.lines, _seek(work, home, start), node.size)
@@ -153,7 +157,7 @@ def _best_split(shared: Any, node: Node, start: int) -> tuple[int, int, bool]:
 
 @helper
 def _bound_children(work: Work, line: Array, cut: int) -> int:
-    """Note where each child begins in the line, and where the last ends. Return their number."""
+    """Fill `work.bounds`, and return the number of children."""
     branches, work.bounds[1] = 2, cut
     if cut == 0:
         branches = 1
