@@ -1,17 +1,17 @@
-"""Between the reference's linked nodes and our flat arrays."""
+"""From the reference's linked nodes to our flat arrays."""
 
 from collections import deque
 from typing import Any
 
 import numpy as np
 
-from treeproof.backends.encoding import Coded, Encoding
+from treeproof.backends.encoding import Coded
 from treeproof.backends.impurity import criterion_of
 from treeproof.backends.tree import LEAF, Tree
 from treeproof.reference import growing
 from treeproof.reference.losses import LOSSES
 from treeproof.reference.problem import Params
-from treeproof.reference.tree import Multiway, Node, Threshold
+from treeproof.reference.tree import Multiway, Threshold
 
 
 def grow(table: Coded, params: Params) -> Tree:
@@ -32,22 +32,3 @@ def grow(table: Coded, params: Params) -> Tree:
             parts = (rows[branch] for branch in split.partition(X[rows, feature]))
             waiting.extend(zip(node.children, parts, levels, strict=True))
     return Tree(*map(np.array, zip(*nodes, strict=True)))
-
-
-def link(tree: Tree, encoding: Encoding, max_depth: int | None = None) -> Node:
-    """The reference's form of a flat tree. At `max_depth`, a split has no children."""
-    deepest = tree.tiers[-1 if max_depth is None else min(max_depth, tree.depth)]
-    indices = np.arange(deepest.stop)
-    shares = [None] * len(indices) if encoding.labels is None else list(tree.probabilities(indices))
-    predictions = encoding.targets(tree.prediction[indices]).tolist()
-    nodes = list(map(Node, tree.rows.tolist(), predictions, shares, map(float, tree.error)))
-    for index in tree.branches[indices].nonzero()[0].tolist():
-        feature, children = int(tree.feature[index]), tree.children(index)
-        levels = encoding.levels[feature]
-        nodes[index].children = nodes[children.start : children.stop]
-        nodes[index].split = (
-            Threshold(feature, float(tree.threshold[index]))
-            if levels is None
-            else Multiway(feature, tuple(levels[tree.level[child]] for child in children))
-        )
-    return nodes[0]

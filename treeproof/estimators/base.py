@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from treeproof.backends import flattening, pruning, validation
+from treeproof.backends import pruning, validation
 from treeproof.backends.encoding import Coded, Encoding, codes, number_targets
 from treeproof.backends.tree import Tree
 from treeproof.backends.wording import Wording
@@ -16,7 +16,6 @@ from treeproof.estimators.conventions import Estimator, NotFittedError, sklearn_
 from treeproof.estimators.settings import choose_engine
 from treeproof.estimators.targets import read_targets
 from treeproof.reference.problem import Array
-from treeproof.reference.tree import Node
 
 Self = TypeVar("Self", bound="TreeEstimator")
 
@@ -79,10 +78,6 @@ class TreeEstimator(Estimator, ABC):
     def pruning_path(self) -> pruning.PruningPath:
         """The leaves and the training error of each subtree that some `leaf_penalty` chooses."""
         return pruning.path(self._fitted())
-
-    def to_node(self, max_depth: int | None = None) -> Node:
-        """The tree as the reference's linked nodes, with the levels and labels themselves."""
-        return flattening.link(self._fitted(), self.encoding_, max_depth)
 
     def export_text(self, max_depth: int | None = None) -> str:
         return self.wording().outline(max_depth)
