@@ -76,7 +76,7 @@ def test_a_second_fit_forgets_the_first(part: Part) -> None:
 def test_few_values_change_nothing(part: Part) -> None:
     for guess in part.inquiry.habits.guesses[:1]:
         raise Broken(
-            f"It was therefore tested on tables with {guess.filler} rows added.",
+            f"It was therefore tested on tables with {guess.scale.filler} rows added.",
             mistake="guesses_from_values",
             diagnosis=guess.diagnosis,
             counterexample=table_of(part.backend, guess.seen),
@@ -128,4 +128,10 @@ def _two_groups(part: Part, name: str = "two groups") -> Case:
         if part.subject.columns != "numeric"
         else [(0.5,), (1.5,), (2.5,), (3.5,)]
     )
-    return part.subject.case(name, part.clause, X, [0, 0, 1, 1])
+    case = part.subject.case(name, part.clause, X, [0, 0, 1, 1])
+    if part.inquiry.charges:
+        try:
+            part.judge_case(case)
+        except Broken:
+            raise Broken("This cannot be shown, since the plainest table fails too.") from None
+    return case

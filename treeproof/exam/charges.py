@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from treeproof.clauses import CONVENTIONS
 from treeproof.exam.choices import Allowed, allowed_values, conventions_of, explains
 from treeproof.exam.inference import Reading
 from treeproof.exam.subject import Subject
@@ -63,11 +64,7 @@ def convention(rules: Rules, name: str) -> str:
 
 
 def charges(subject: Subject, reading: Reading, allowed: Allowed) -> Iterator[Charge]:
-    rules = reading.rules
-    rejected = [seen for seen in reading.evidence if rejects(seen, rules)]
-    accepted = [seen for seen in reading.evidence if seen not in rejected]
-    for clause in dict.fromkeys(seen.case.clause for seen in rejected):
-        yield Charge(clause, [seen for seen in rejected if seen.case.clause == clause], rules)
+    rules, accepted, rejected = reading.rules, reading.accepted, reading.rejected
     for charge in (
         *_mistakes(reading),
         *_conventions(subject, rules, accepted, allowed),
@@ -100,6 +97,12 @@ def _conventions(
             continue
         lawful = replace(rules, **changes[0])
         id, words = f"{name}_{value}", CONVENTION_WORDS[value]
+        if CONVENTIONS[name][0] not in lawful_values:
+            words = (
+                f"It does not follow the rubric's own rule: {CONVENTION_WORDS[lawful_values[0]]}"
+            )
+            yield Charge(CONVENTION_CLAUSES[name], (), lawful, rules, f"{name}_not_as_set", words)
+            continue
         if value == "elsewhere":
             id, words = _known_threshold(lawful, accepted) or (id, words)
         yield Charge(CONVENTION_CLAUSES[name], (), lawful, rules, id, words, convention=True)

@@ -9,7 +9,7 @@ from treeproof.exam import hidden_limits
 from treeproof.exam.charges import Charge, convention
 from treeproof.exam.choices import conventions_of
 from treeproof.exam.failure import Broken, prove
-from treeproof.exam.guesses import find_guesses
+from treeproof.exam.guesses import find_guesses, scale_for
 from treeproof.exam.hidden_limits import HiddenLimits
 from treeproof.exam.inquiry import Habits, Inquiry, Syllabus
 from treeproof.exam.subject import FEATURES, Subject
@@ -54,7 +54,8 @@ class Examination:
         readable = [i for i in inquiries if i.reading.evidence and not i.never_splits]
         unmixed = [inquiry for inquiry in readable if inquiry.subject.columns != "mixed"]
         classifiers = [i for i in unmixed if i.subject.task == "classification"]
-        if criteria := dict.fromkeys(i.rules.criterion for i in classifiers or unmixed):
+        sure = [i for i in classifiers or unmixed if i.subject.criterion or not i.reading.rejected]
+        if criteria := dict.fromkeys(i.rules.criterion for i in sure):
             found["criterion"] = ", ".join(criteria)
         for inquiry in unmixed:
             rules = inquiry.rules
@@ -95,8 +96,7 @@ class Examination:
     def _habits(self, subject: Subject) -> Habits:
         if subject.columns != "mixed":
             guesses = list(find_guesses(self.backend, subject))
-            filler = Habits(guesses, HiddenLimits()).scale.filler
-            return Habits(guesses, hidden_limits.measure(self.backend, subject, filler))
+            return Habits(guesses, hidden_limits.measure(self.backend, subject, scale_for(guesses)))
         plain = [i for variant in self._unmixed(subject.variant) for i in self.inquiries(variant)]
         guesses = [guess for inquiry in plain for guess in inquiry.habits.guesses]
         least_rows = max((inquiry.habits.hidden.split for inquiry in plain), default=2)

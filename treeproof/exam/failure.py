@@ -72,8 +72,10 @@ def _smallest_crash(backend: Backend, seen: Observation) -> Observation:
 
 def sentence(example: Counterexample) -> str:
     table = f"On a table of {len(example.y)} rows"
+    if (depth := example.params.get("max_depth")) is not None:
+        table += f", at a maximum depth of {depth},"
     if len(example.probes) > SHOWN_PROBES or not example.legal:
-        return f"{table}, no legal tree gives its predictions."
+        return f"{table} no legal tree gives its predictions."
     said = " and ".join(
         f"{value_text(answer)} at {_point(probe)}"
         for probe, answer in zip(example.probes, example.predicted, strict=True)

@@ -4,7 +4,7 @@ Each sign is a table that trips such a guess. It is a guess, and not some other 
 same table is answered sensibly once filler gives it many rows and many values.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from treeproof.exam.subject import Subject
 from treeproof.judge.case import Case, Observation
 
 CLAUSE = "robust.few_values"
-FILLERS = (24, 60, 120)
+SCALES = (Scale(24), Scale(24, True), Scale(60), Scale(60, True), Scale(120), Scale(120, True))
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Sign:
 class Guess:
     seen: Observation
     diagnosis: str
-    filler: int
+    scale: Scale
 
 
 def find_guesses(backend: Backend, subject: Subject) -> Iterator[Guess]:
@@ -49,13 +49,18 @@ def find_guesses(backend: Backend, subject: Subject) -> Iterator[Guess]:
         seen = observe(backend, sign.case)
         if not sign.shows_in(seen):
             continue
-        for filler in FILLERS:
-            twin = observe(backend, Scale(filler).padded(sign.case))
+        for scale in SCALES:
+            twin = observe(backend, scale.padded(sign.case))
             if sign.is_absent_from(twin):
-                yield Guess(seen, sign.diagnosis, filler)
+                yield Guess(seen, sign.diagnosis, scale)
                 break
-            if twin.fault and twin.fault.kind != "crash":
+            if twin.fault and (twin.fault.kind != "crash" or scale.spread):
                 break
+
+
+def scale_for(guesses: Sequence[Guess]) -> Scale:
+    filler = max((guess.scale.filler for guess in guesses), default=0)
+    return Scale(filler, any(guess.scale.spread for guess in guesses))
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from treeproof.contract import Backend
@@ -26,11 +26,11 @@ class HiddenLimits:
     evidence: list[Observation] = field(default_factory=list)
 
 
-def measure(backend: Backend, subject: Subject, filler: int) -> HiddenLimits:
+def measure(backend: Backend, subject: Subject, scale: Scale) -> HiddenLimits:
     limits = HiddenLimits()
 
     def splits(low: int, high: int, spread: bool) -> bool:
-        seen = observe(backend, _two_groups(subject, filler, low, high, spread))
+        seen = observe(backend, _two_groups(subject, scale, low, high, spread))
         limits.evidence.append(seen)
         return seen.fault is not None or seen.predictions[0] != seen.predictions[-1]
 
@@ -40,10 +40,10 @@ def measure(backend: Backend, subject: Subject, filler: int) -> HiddenLimits:
         limits.leaf = _least(1, lambda rows: splits(max(limits.split, rows), rows, False))
     if "max_depth" not in subject.features:
         limits.evidence.append(
-            seen := observe(backend, _peel(subject, Scale(filler, limits.split)))
+            seen := observe(backend, _peel(subject, replace(scale, least_rows=limits.split)))
         )
         depth = seen.predictions[:DEEPEST_MEASURED].count(1)
-        limits.depths = tuple(range(depth, min(depth + bool(filler), DEEPEST_MEASURED) + 1))
+        limits.depths = tuple(range(depth, min(depth + bool(scale.filler), DEEPEST_MEASURED) + 1))
     return limits
 
 
@@ -55,14 +55,14 @@ def _least(start: int, holds: Callable[[int], bool]) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _two_groups(subject: Subject, filler: int, low: int, high: int, spread: bool) -> Case:
+def _two_groups(subject: Subject, scale: Scale, low: int, high: int, spread: bool) -> Case:
     """The low group comes last, so that the filler, which takes its label, lies beyond the high.
 
     With `spread` each row has its own value, so a learner that loses an end gap still splits.
     """
     y = [1] * high + [0] * low
     X = [((len(y) - row) / 4 + 0.125 if spread else y[row],) for row in range(len(y))]
-    return Scale(filler).padded(subject.case("two groups", CLAUSE, X, y, reveals="rows"))
+    return scale.padded(subject.case("two groups", CLAUSE, X, y, reveals="rows"))
 
 
 @lru_cache(maxsize=256)

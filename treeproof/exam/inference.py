@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from treeproof.exam.choices import LOOSEST, Choices, explains, loosest, widened
@@ -22,6 +23,8 @@ _STAGES = {
 CONFIRMATIONS = 4
 PLAIN_CASES = 16
 FIRST_OF_A_PAIR = 2
+MOST_CELLS = 400_000
+"""Of all the tables judged in looking for a mistake. Time would differ between machines."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Reading:
     evidence: Sequence[Observation]
     certain: frozenset[str] = frozenset()
     """The mistakes in `rules` that no other known mistake could stand in for."""
+
+    @cached_property
+    def rejected(self) -> list[Observation]:
+        return [seen for seen in self.evidence if rejects(seen, self.rules)]
+
+    @property
+    def accepted(self) -> list[Observation]:
+        return [seen for seen in self.evidence if seen not in self.rejected]
 
 
 def infer(
@@ -78,11 +89,13 @@ class Explainer:
 
     def __init__(self, bases: list[Rules], mistakes: list[Mistake]) -> None:
         self.bases, self.mistakes = bases, mistakes
+        self._sieve = Sieve()
         self.proven: list[Mistake] = []
         """Found in the same learner already, and so a likely half of a pair."""
 
     def explain(self, evidence: Sequence[Observation]) -> list[Rules]:
-        sieve = Sieve(evidence)
+        sieve = self._sieve
+        sieve.evidence = sorted(evidence, key=_size)
         return (
             sieve.passing(self.bases)
             or sieve.passing(dict.fromkeys(map(loosest, self.bases)))
@@ -122,16 +135,24 @@ class Explainer:
 class Sieve:
     """Whichever observation refuted the last rules is tried first on the next."""
 
-    def __init__(self, evidence: Sequence[Observation]) -> None:
-        self.evidence = sorted(evidence, key=_size)
+    def __init__(self) -> None:
+        self.evidence: list[Observation] = []
+        self._cells = 0
 
     def passing(self, candidates: Iterable[Rules]) -> list[Rules]:
-        return [rules for rules in candidates if self._passes(rules)]
+        """A search for mistakes that is cut short finds none: the rest might have fitted too."""
+        found = []
+        for rules in candidates:
+            if rules.mistakes and self._cells > MOST_CELLS:
+                return []
+            found += [rules] * self._passes(rules)
+        return found
 
     def _passes(self, rules: Rules) -> bool:
         for place, seen in enumerate(self.evidence):
+            self._cells += _size(seen)
             # An undecided case fails nobody, but neither is it evidence for a mistake.
-            if rejects(seen, rules) if not rules.mistakes else not accepts(seen, rules):
+            if not accepts(seen, rules) if rules.mistakes else rejects(seen, rules):
                 self.evidence.insert(0, self.evidence.pop(place))
                 return False
         return True

@@ -11,14 +11,14 @@ from treeproof.contract import Backend
 from treeproof.exam import labels
 from treeproof.exam.charges import Charge, charges
 from treeproof.exam.choices import choices_for, likeliest_first, narrowed_to
-from treeproof.exam.crashes import crash_charges
-from treeproof.exam.guesses import Guess
+from treeproof.exam.guesses import Guess, scale_for
 from treeproof.exam.hidden_limits import HiddenLimits
 from treeproof.exam.inference import Reading, infer
 from treeproof.exam.observing import observe
 from treeproof.exam.scale import Scale
 from treeproof.exam.shrinking import first_half
 from treeproof.exam.subject import Subject
+from treeproof.exam.traits import crash_charges, unexplained_charges
 from treeproof.judge.case import Case, Observation
 from treeproof.judge.mistakes import MISTAKES
 from treeproof.judge.rules import Rules
@@ -47,7 +47,7 @@ class Habits:
 
     @property
     def scale(self) -> Scale:
-        return Scale(max((guess.filler for guess in self.guesses), default=0), self.hidden.split)
+        return replace(scale_for(self.guesses), least_rows=self.hidden.split)
 
 
 class Inquiry:
@@ -91,6 +91,7 @@ class Inquiry:
             *self._label_charges,
             *charges(self.subject, self.reading, self._request.conventions),
         ]
+        found += unexplained_charges(self.reading.rejected, self.reading.accepted, self.rules)
         found += crash_charges(crashed, answered, self.rules)
         return sorted(found, key=lambda charge: charge.diagnosis is None)
 
@@ -134,6 +135,8 @@ class Inquiry:
         if known := self.habits.known:
             choices = narrowed_to(choices, known)
             suspects = list(dict.fromkeys(m for rules in known for m in rules.mistakes))
+        if 2 * len(answered) < len(self.observations):
+            suspects = []  # The few cases that did not crash are too little to name a mistake by.
         choices = likeliest_first(choices, answered, self.subject)
         # Where depth counts nodes, a depth of 0 means nothing.
         if choices.get("depth", [{}])[0].get("depth") == "one_fewer":

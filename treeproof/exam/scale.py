@@ -12,7 +12,9 @@ MOST_ROWS = 96
 @dataclass(frozen=True)
 class Scale:
     filler: int = 0
-    """Rows to add, far from the others and all different, so that no column has few values."""
+    """Rows to add, far from the others, so that the table is not small nor its targets few."""
+    spread: bool = False
+    """Whether the filler's features differ too. Identical rows are one leaf, and so far quicker."""
     least_rows: int = 2
     """The fewest rows that the learner splits."""
 
@@ -41,7 +43,7 @@ class Scale:
         if not self.filler:
             return case
         X, probes, kinds = case.X, case.probes, case.categorical
-        filler = _filler_rows(case, self.filler)
+        filler = _filler_rows(case, self.filler, self.spread)
         if all(kinds):
             X, probes = [(*row, 0) for row in X], [(*row, 0) for row in probes]
             filler, kinds = [(*row, 1) for row in filler], (*kinds, True)
@@ -57,12 +59,12 @@ class Scale:
         )
 
 
-def _filler_rows(case: Case, count: int) -> Rows:
+def _filler_rows(case: Case, count: int, spread: bool) -> Rows:
     def column(values: tuple[Any, ...], is_categorical: bool) -> list[Any]:
         if is_categorical:
             return [values[row % len(values)] for row in range(count)]
         start = int(2 * max(map(abs, values))) + 16.125
-        return [start + row / 4 for row in range(count)]
+        return [start + spread * row / 4 for row in range(count)]
 
     columns = zip(zip(*case.X, strict=True), case.categorical, strict=True)
     return list(zip(*[column(*pair) for pair in columns], strict=True))

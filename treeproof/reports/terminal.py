@@ -114,7 +114,8 @@ def _finding(finding: Finding, worked: bool) -> Iterator[Text]:
     yield Text.assemble(
         (", ".join(finding.variants), STYLES["fail"]), (f"  {shown.variant}", "dim")
     )
-    yield Text(f"  Rule: {CLAUSES[shown.id].rule}")
+    if len(finding.variants) == 1:
+        yield Text(f"  Rule: {CLAUSES[shown.id].rule}")
     if shown.diagnosis:
         label = "Convention" if shown.convention else "Mistake"
         yield Text(f"  {label}: {shown.diagnosis}", "bold")

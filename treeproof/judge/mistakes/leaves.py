@@ -113,6 +113,20 @@ known.add(
     Steps(leaf_values=positions_in_the_leaf),
 )
 known.add(
+    "leaf_count",
+    "leaf.majority",
+    "classification",
+    "A leaf returns how often its most common label occurs, not the label itself.",
+    Steps(leaf_values=lambda site: [max(site.layout.counts(site.rows))]),
+)
+known.add(
+    "leaf_indexes_rows",
+    "leaf.majority",
+    "classification",
+    "The winner's position among the distinct labels is used to index the leaf's rows.",
+    Steps(leaf_values=lambda site: [site.targets[at] for at in positions_in_the_leaf(site)]),
+)
+known.add(
     "leaf_median",
     "leaf.mean",
     "regression",

@@ -14,18 +14,30 @@ from treeproof.judge.steps import (
 )
 
 
+def best_gain(site: Site, feature: int | None = None) -> float:
+    """In the loss summed over the node's rows, by any feature or by one."""
+
+    def loss(branches: Sequence[Mask]) -> float:
+        return sum(
+            rows.bit_count() * site.layout.impurity(site.criterion, rows) for rows in branches
+        )
+
+    splits = [split for split in LECTURES.candidates(site) if feature in (None, split.feature)]
+    return max((loss([site.rows]) - loss(split.branches) for split in splits), default=0.0)
+
+
 def gain_below(least: float, by_share: bool) -> Steps:
     def gives_up(site: Site) -> bool:
-        def loss(branches: Sequence[Mask]) -> float:
-            return sum(
-                rows.bit_count() * site.layout.impurity(site.criterion, rows) for rows in branches
-            )
-
-        after = min((loss(split.branches) for split in LECTURES.candidates(site)), default=0.0)
-        rows = site.layout.all_rows if by_share else site.rows
-        return loss([site.rows]) - after < least * rows.bit_count()
+        return (
+            best_gain(site) < least * (site.layout.all_rows if by_share else site.rows).bit_count()
+        )
 
     return Steps(gives_up=gives_up)
+
+
+def has_a_useless_feature(site: Site) -> bool:
+    unused = [f for f in range(len(site.layout.categorical)) if not site.used >> f & 1]
+    return any(best_gain(site, feature) < 1e-9 for feature in unused)
 
 
 def shared_depth_counter(order: int) -> Steps:
@@ -76,6 +88,13 @@ known.add(
     Steps(gives_up=lambda site: len(site.layout.present(0, site.rows)) == 1),
 )
 known.add(
+    "any_useless_feature_stops",
+    "stop.exhausted",
+    "",
+    "A node stops as soon as any one feature gains nothing, although another would.",
+    Steps(gives_up=has_a_useless_feature),
+)
+known.add(
     "nearly_pure",
     "stop.exhausted",
     "classification",
@@ -96,6 +115,14 @@ known.add(
     "A node whose rows cannot be told apart gives no prediction. It must be an ordinary leaf.",
     no_answer_where(lambda site: not LECTURES.candidates(site)),
     no_answer_where(lambda site: site.used.bit_count() == len(site.layout.categorical)),
+)
+known.add(
+    "no_answer_from_a_single_leaf",
+    "stop.exhausted",
+    "",
+    "A tree that is a single leaf gives no prediction.",
+    Steps(leaf_values=lambda s: [None] if s.rows == s.layout.all_rows else leaf_values(s)),
+    no_answer_where(lambda site: site.rows == site.layout.all_rows),
 )
 known.add(
     "harsh_min_gain",

@@ -1,4 +1,4 @@
-"""What the tables that crash a learner have in common, so that one cause costs one clause."""
+"""What the tables that defeat a learner have in common, so that one cause costs one clause."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from functools import cache
 from treeproof.exam.charges import Charge
 from treeproof.judge.case import Case, Observation
 from treeproof.judge.grower import Grower, Node
-from treeproof.judge.layout import Split
+from treeproof.judge.layout import Split, members
 from treeproof.judge.rules import Rules
 
 
@@ -44,16 +44,17 @@ def _gains_nothing(grower: Grower, node: Node) -> bool:
     return ranking is not None and ranking.gain <= ranking.tolerance
 
 
+def _has_repeated_rows(grower: Grower, node: Node) -> bool:
+    rows = [tuple(grower.layout.X[row]) for row in members(node.rows)]
+    return node.depth_left > 0 and not grower.moves(node).splits and len(set(rows)) < len(rows)
+
+
 def _lacks_a_level(grower: Grower, split: Split) -> bool:
     levels = grower.layout.columns[split.feature]
     return split.gap is None and sum(map(len, split.levels)) < len(levels)
 
 
-_AT_ZERO_GAIN = (
-    "crash_at_zero_gain",
-    "stop.zero_gain",
-    "A node where no split gains anything breaks it, as when no best split is ever recorded.",
-)
+# Where several fit equally well, the narrowest is named, so it comes first.
 TRAITS = (
     Trait(
         "crash_on_identical_rows",
@@ -67,8 +68,32 @@ TRAITS = (
         "A tree that is a single leaf breaks it.",
         lambda grower, node: node == grower.root and grower.moves(node).may_stop,
     ),
-    Trait(*_AT_ZERO_GAIN, _gains_nothing),
-    Trait(*_AT_ZERO_GAIN, lambda g, node: _gains_nothing(g, node) and bool(g.ranking(node).best)),
+    Trait(
+        "crash_at_zero_gain",
+        "stop.zero_gain",
+        "A node where no split gains anything breaks it, as when no best split is ever recorded.",
+        lambda grower, node: _gains_nothing(grower, node) and bool(grower.ranking(node).best),
+    ),
+    Trait(
+        "crash_on_empty_side",
+        "stop.exhausted",
+        "Where no split gains anything, a constant feature breaks it, as when a split with an "
+        "empty side wins. Such a split is no candidate.",
+        lambda grower, node: _gains_nothing(grower, node) and min(_widths(grower, node)) == 1,
+    ),
+    Trait(
+        "crash_without_a_useful_split",
+        "stop.exhausted",
+        "A node with no split, or none that gains anything, breaks it, as when no best split is "
+        "ever recorded.",
+        _gains_nothing,
+    ),
+    Trait(
+        "crash_on_repeated_rows",
+        "stop.exhausted",
+        "Rows with the same features break it, even if their targets agree. A pure node is a leaf.",
+        _has_repeated_rows,
+    ),
     Trait(
         "crash_on_constant_column",
         "stop.exhausted",
@@ -90,6 +115,18 @@ TRAITS = (
 )
 
 
+def unexplained_charges(
+    rejected: Sequence[Observation], accepted: Sequence[Observation], rules: Rules
+) -> Iterator[Charge]:
+    """Wrong answers that no known mistake explains. A trait places them, but names nothing."""
+    clauses = list(dict.fromkeys(seen.case.clause for seen in rejected))
+    if len(clauses) > 1 and (traits := _traits_of(rejected, accepted, rules)):
+        yield Charge(traits[0].clause, rejected, rules)
+    else:
+        for clause in clauses:
+            yield Charge(clause, [seen for seen in rejected if seen.case.clause == clause], rules)
+
+
 def crash_charges(
     crashed: Sequence[Observation], answered: Sequence[Observation], rules: Rules
 ) -> Iterator[Charge]:
@@ -97,33 +134,33 @@ def crash_charges(
     for seen in crashed:
         assert seen.fault
         by_place[seen.fault.kind, seen.fault.where].append(seen)
-    unplaced = []
     for group in by_place.values():
-        traits = _common_traits(group, answered, rules) or _common_traits(crashed, answered, rules)
-        if len({trait.id for trait in traits}) == 1:
-            yield Charge(traits[0].clause, group, rules, None, traits[0].id, traits[0].diagnosis)
-        elif traits:
-            yield Charge(traits[0].clause, group, rules)
+        traits = _traits_of(group, answered, rules) or _traits_of(crashed, answered, rules)
+        clauses = [trait.clause for trait in traits] or [seen.case.clause for seen in group]
+        if traits and len(set(clauses)) == 1:
+            yield Charge(clauses[0], group, rules, None, traits[0].id, traits[0].diagnosis)
         else:
-            unplaced += group
+            yield Charge("split.best" if "split.best" in clauses else clauses[0], group, rules)
     # A clause whose every case crashed has shown nothing, whatever the cause.
     shown = {seen.case.clause for seen in answered}
-    unplaced += [seen for seen in crashed if seen.case.clause not in shown]
-    for clause in dict.fromkeys(seen.case.clause for seen in unplaced):
-        yield Charge(clause, [seen for seen in unplaced if seen.case.clause == clause], rules)
+    for clause in dict.fromkeys(seen.case.clause for seen in crashed):
+        if clause not in shown:
+            yield Charge(clause, [seen for seen in crashed if seen.case.clause == clause], rules)
 
 
-def _common_traits(
-    crashed: Sequence[Observation], answered: Sequence[Observation], rules: Rules
+def _traits_of(
+    failed: Sequence[Observation], passed: Sequence[Observation], rules: Rules
 ) -> list[Trait]:
-    if len(crashed) < 2 or not answered:
+    """Those that every failure has, and the fewest passes. Ties can let a few cases escape."""
+    if len(failed) < 2 or not passed:
         return []
-    return [
-        trait
+    escapes = {
+        trait: sum(_meets(trait, seen.case, rules, all) for seen in passed)
         for trait in TRAITS
-        if all(_meets(trait, seen.case, rules, any) for seen in crashed)
-        and not any(_meets(trait, seen.case, rules, all) for seen in answered)
-    ]
+        if all(_meets(trait, seen.case, rules, any) for seen in failed)
+    }
+    fewest = min([*escapes.values(), len(failed) // 2 if len(failed) > 3 else 0])
+    return [trait for trait, count in escapes.items() if count == fewest]
 
 
 def _meets(trait: Trait, case: Case, rules: Rules, trees: Callable[[Iterable[bool]], bool]) -> bool:
