@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from treeproof.contract import Backend, Model
+from treeproof.contract.vocabulary import OUTPUTS
 from treeproof.exam.charges import Charge
 from treeproof.exam.counterexample import worked_example
 from treeproof.exam.examination import Examination
@@ -76,11 +77,14 @@ class Part:
 
 
 class Fitted:
-    """A backend's tree for one case. It is fitted again only for what was not yet observed."""
+    """A backend's tree for one case."""
 
     def __init__(self, backend: Backend, case: Case, seen: Observation | None = None) -> None:
+        """`seen` saves a fit if there are only predictions. Two fits may break ties apart."""
         self.backend, self.case = backend, case
-        self._known = dict(zip(case.probes, seen.predictions, strict=True)) if seen else {}
+        self._known = {}
+        if seen and not seen.fault and set(OUTPUTS).isdisjoint(backend.supports):
+            self._known = dict(zip(case.probes, seen.predictions, strict=True))
 
     @cached_property
     def model(self) -> Model:

@@ -104,7 +104,9 @@ def _clause_line(id: str, parts: Sequence[ClauseResult]) -> Text:
     first = next((clause for clause in broken if clause.required), broken[0])
     where = "" if len(broken) == len(parts) else ", ".join(c.variant for c in broken)
     if first.required:
-        return Text.assemble((f"  {first.status.upper():6}", STYLES["fail"]), f"{id:24}", where)
+        return Text.assemble(
+            (f"  {first.status.upper():6}", STYLES["fail"]), f"{id:24}{where}".strip()
+        )
     why = printable(first.diagnosis or first.message)
     return Text.assemble(("  note  ", STYLES["note"]), f"{id:24}", (f"Not required. {why}", "dim"))
 
