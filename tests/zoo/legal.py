@@ -237,8 +237,10 @@ class UndeclaredAccuracy(Learner):
 
 @legal(f"{NUMERIC} categorical", "robust.few_values")
 class TaskGuessedFromFewValues(Learner):
+    few_values = 10
+
     def learn(self, X, y, regression, categorical):
-        super().learn(X, y, len(set(y)) > 10, categorical)
+        super().learn(X, y, len(set(y)) > self.few_values, categorical)
 
 
 @legal(f"{NUMERIC} categorical", "robust.few_values")

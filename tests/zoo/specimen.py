@@ -47,6 +47,11 @@ class Specimen(Backend):
     conventions: dict = field(default_factory=dict)
     """What the suite must report of its conventions and hidden limits."""
 
+    @property
+    def needs_rows(self):
+        """Whether a hidden limit or a guess keeps the learner from splitting a small table."""
+        return self.learner.min_samples_split > 8 or hasattr(self.learner, "few_values")
+
     def fit(self, table, params):
         declared = {name: value for name, value in asdict(params).items() if name in self.supports}
         if params.criterion is not None:

@@ -1,0 +1,91 @@
+"""Running specimens through the suite, and comparing each result with what was known."""
+
+from dataclasses import dataclass
+
+from tests.zoo.specimen import Specimen
+from treeproof.clauses import CLAUSES, CONVENTIONS
+from treeproof.request import Request
+from treeproof.result import Result
+from treeproof.rubric.model import Rubric
+from treeproof.rubric.scoring import score
+from treeproof.suite.running import run_suites
+
+BY_HAND = 8
+"""The most rows that a counterexample may have and still count as small."""
+
+
+@dataclass
+class Outcome:
+    specimen: Specimen
+    result: Result
+    lenient: Result | None
+    """The result with every convention allowed, wherever that could change the verdict."""
+
+    @property
+    def failures(self):
+        return [clause for clause in self.result.clauses if clause.status in ("fail", "error")]
+
+    @property
+    def failed(self):
+        return {clause.id for clause in self.failures}
+
+    @property
+    def diagnoses(self):
+        return {c.mistake for c in self.failures if c.mistake and c.required and not c.convention}
+
+    @property
+    def is_diagnosed(self):
+        return bool(self.diagnoses) and self.diagnoses <= set(self.specimen.mistakes)
+
+    @property
+    def counterexample_sizes(self):
+        """For a wrong split or leaf, unless the learner's own limits call for a large table."""
+        if self.specimen.needs_rows:
+            return []
+        return [
+            len(clause.counterexample.y)
+            for clause in self.failures
+            if clause.id.startswith(("split.", "leaf.")) and clause.counterexample
+        ]
+
+    def surprises(self):
+        specimen = self.specimen
+        verdict = "pass" if specimen.kind == "legal" else "fail"
+        if self.result.verdict != verdict:
+            yield f"the verdict is {self.result.verdict}"
+        for clause in sorted(set(specimen.fails) - self.failed):
+            yield f"it did not fail {clause}"
+        if specimen.kind != "faulty":
+            for clause in sorted(self.failed - set(specimen.fails)):
+                if CLAUSES[clause].required:
+                    yield f"it also failed {clause}"
+        for mistake in sorted(self.diagnoses - set(specimen.mistakes)):
+            yield f"it was wrongly diagnosed as {mistake}"
+        for name, value in specimen.conventions.items():
+            if (found := self.result.conventions.get(name)) != value:
+                yield f"its {name} was taken to be {found}, not {value}"
+        verdict = "fail" if specimen.kind == "faulty" else "pass"
+        if self.lenient and self.lenient.verdict != verdict:
+            yield f"with every convention allowed, the verdict is {self.lenient.verdict}"
+
+
+def examine(specimens, seed):
+    strict = _run(specimens, Request(seed))
+    departing = [s for s, result in strict.items() if any(c.convention for c in result.clauses)]
+    lenient = _run(departing, Request(seed, CONVENTIONS))
+    return [Outcome(specimen, strict[specimen], lenient.get(specimen)) for specimen in specimens]
+
+
+def _run(specimens, request):
+    results = run_suites([(specimen, request) for specimen in specimens]) if specimens else []
+    return {s: score(result, Rubric()) for s, result in zip(specimens, results, strict=True)}
+
+
+def diagnosed(outcomes):
+    """For each faulty backend, whether its mistake was named."""
+    return [outcome.is_diagnosed for outcome in outcomes if outcome.specimen.kind == "faulty"]
+
+
+def small(outcomes):
+    """For each counterexample, whether it can be worked by hand."""
+    return [size <= BY_HAND for outcome in outcomes for size in outcome.counterexample_sizes]
