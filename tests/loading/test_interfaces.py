@@ -1,5 +1,7 @@
 """Without a rubric, the tree is found and called as its author meant."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -130,6 +132,36 @@ class TreeClassifier(Base):
                 return look_up(self.inner, [float(cell) for cell in x])
         def make_tree(X, y, depth):
             return Node(cut_up(X, y, depth))
+    """,
+    "a function that also returns the depth reached": """
+        def decision_tree_learning(dataset, max_depth):
+            if max_depth > 3:
+                root, depth = decision_tree_learning(dataset, 3)
+                return root, depth
+            return cut_up(dataset[:, :-1], dataset[:, -1], max_depth), max_depth
+        def predict(node, row):
+            return look_up(node, row)
+    """,
+    "a root that the caller makes": """
+        class Node:
+            pass
+        class Tree:
+            def __init__(self, root, max_depth):
+                self.top, self.max_depth = root, max_depth
+            def fit(self, X, y):
+                assert isinstance(self.top, Node)
+                self.top.inner = cut_up(X, y, self.max_depth)
+            def predict(self, X):
+                return [look_up(self.top.inner, row) for row in X]
+    """,
+    "columns named in the constructor": """
+        class Tree:
+            def __init__(self, X_cols, y_col, max_depth):
+                self.columns, self.label, self.max_depth = X_cols, y_col, max_depth
+            def fit(self, df):
+                self.root = cut_up(df[[*self.columns]].values, df[self.label], self.max_depth)
+            def predict(self, df):
+                return [look_up(self.root, row) for row in df[[*self.columns]].values]
     """,
     "a wrapper that fixes the depth": """
         def build_tree(X, y, max_depth):
@@ -417,6 +449,43 @@ def test_a_guess_that_never_works_is_no_verdict(tmp_path):
     assert obstacle.obstacle == "ambiguous"
     assert "self.root = cut_up(data.rows" in obstacle.message
     assert "--interface fit=" in obstacle.message
+
+
+def starting_with(line):
+    return PLAIN.replace("self.root = ", f"{line}\n        self.root = ")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        starting_with("X = X.examples"),
+        starting_with("X.iloc[0], X['petal width'], X['petal length'], X['age'], X['fare']"),
+        starting_with("X[:, 7]"),
+        starting_with("assert isinstance(X, tuple)"),
+        starting_with("if type(X) is not tuple: raise TypeError('X must be a tuple')"),
+        PLAIN.replace("max_depth=5):", "schema, max_depth=5):\n        schema['kinds']()"),
+    ],
+)
+def test_a_fit_that_wants_a_form_of_its_own_is_no_verdict(tmp_path, code):
+    obstacle = refusal(submit(tmp_path, CART, code))
+    assert obstacle.obstacle == "ambiguous"
+    assert re.search(r"at work.py:\d+: .*--interface fit=", obstacle.message)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["X.shap", "self.examples", "X[:, X.shape[1]]", "{}['gain']", "raise ValueError('to do')"],
+)
+def test_a_fit_that_crashes_on_any_table_is_judged(tmp_path, line):
+    with submit(tmp_path, CART, starting_with(line)) as tree, pytest.raises(Fault) as caught:
+        tree.fit(CLASSES, Params())
+    assert caught.value.where.endswith(line)
+
+
+def test_the_crash_that_counts_is_that_of_the_call_which_got_furthest(tmp_path):
+    code = starting_with("y = y[:, 0]\n        1 / 0")
+    with submit(tmp_path, CART, code) as tree, pytest.raises(Fault, match="ZeroDivision"):
+        tree.fit(CLASSES, Params())
 
 
 def test_wrong_answers_to_a_far_fetched_call_are_no_verdict(tmp_path):

@@ -32,6 +32,11 @@ while True:
 LIMITED = PLAIN.replace("self.max_depth = max_depth", "self.max_depth = min(max_depth, CAP)")
 
 HANDED_IN = {
+    "one file that grows and one that predicts": {
+        "growing.py": CART + "def build_tree(X, y, max_depth): return cut_up(X, y, max_depth)",
+        "scoring.py": "from growing import *\ndef evaluate(rows, tree): return 1.0",
+        "using.py": "from growing import *\ndef predict(tree, row): return look_up(tree, row)",
+    },
     "experiments at the bottom": {"work.py": CART + PLAIN + EXPERIMENTS},
     "a constant between experiments": {
         "work.py": f"{CART}open('a.csv')\nCAP = 3 * int('3')\nopen('b.csv')\n{LIMITED}"
@@ -108,6 +113,15 @@ def test_what_fit_uses_on_the_side(tmp_path, imports, line):
     code = PLAIN.replace("self.root = ", f"{line}; self.root = ")
     with open_submission(write(tmp_path, {"a.py": imports + CART + code}), grading=True) as tree:
         assert_classifies(tree)
+        snippet = tree.snippet(CLASSES, Params(max_depth=1), PROBES, False)
+    if "np" in line or "pd" in line:
+        assert run_snippet(snippet, tmp_path) == [0, 2, 0]
+
+
+def test_a_file_may_import_from_the_folder_above(tmp_path):
+    files = {"cuts.py": CART, "05-trees/work.py": "from cuts import *" + PLAIN}
+    with open_submission(write(tmp_path, files) / "05-trees/work.py") as backend:
+        assert_classifies(backend)
 
 
 def test_the_notes_say_what_was_found_and_left_out(tmp_path):

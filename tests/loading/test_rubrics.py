@@ -1,5 +1,6 @@
 """The shipped rubrics, instructors' own interfaces, and the page that describes them."""
 
+import json
 import re
 import shlex
 import shutil
@@ -240,6 +241,22 @@ def test_a_new_assignments_starter_is_not_written_yet(tmp_path, rubric):
     assert (
         "is not written yet" in refusal(open_submission(tmp_path, interface=copy.interface)).message
     )
+
+
+@pytest.mark.parametrize(
+    ("tree", "reason"),
+    [
+        (PLAIN.replace("self.root = cut_up(X, y, self.max_depth)", "pass"), "is not written yet"),
+        ("class DecisionTree(:", "syntax error"),
+        ("import rare_stats" + PLAIN.replace("cut_up", "rare_stats.grow"), "needs rare_stats"),
+    ],
+)
+def test_metrics_earn_their_points_without_a_tree(tmp_path, tree, reason):
+    write(tmp_path, {"tree/base.py": tree})
+    shutil.copy(EXAMPLES / "es335" / "metrics.py", tmp_path)
+    result = treeproof("check", tmp_path, "--rubric", "es335", "--json", tmp_path / "result.json")
+    assert (result.exit_code, reason in result.output) == (1, True)
+    assert json.loads((tmp_path / "result.json").read_text("utf-8"))["score"] == 2.5
 
 
 def test_the_handout_states_the_courses_own_rule(tmp_path):

@@ -2,35 +2,72 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Union
 
 from .discovery import courses
 from .discovery.choice import choose
-from .discovery.survey import Skill
+from .discovery.survey import TASKS, Skill
 from .loading.loader import Loader
+from .loading.obstacles import Obstacle
 from .loading.program import Program
+from .loading.sources import Source
 from .running.answers import plain
 from .running.command import Command
 from .running.fitting import Fitted
+from .running.layout import Layout
 from .running.snippets import snippet
 
 
-class Learner:
+class Functions:
+    """What a course asks for beside the tree."""
+
+    def __init__(
+        self, loader: Loader, home: Source, interface: dict[str, Any], layout: Layout
+    ) -> None:
+        self._functions, missing = courses.functions(loader, home, interface, layout)
+        self.programs = [function.program for function in self._functions.values()]
+        self.supports = list(self._functions)
+        self.notes = [f"Not found, or not written yet: {', '.join(missing)}."] if missing else []
+
+    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+        return {"value": self._functions[request["function"]](request["arguments"])}
+
+
+class WithoutATree(Functions):
+    """The functions keep their points, and each fit fails with the reason why there is no tree."""
+
+    def __init__(self, loader: Loader, interface: dict[str, Any], obstacle: Obstacle) -> None:
+        layout = Layout(**{key: interface[key] for key in ("data", "levels") if key in interface})
+        super().__init__(loader, loader.project.sources[0], interface, layout)
+        if not self.supports:
+            raise obstacle
+        self._obstacle = obstacle
+        self.name = "functions without a tree"
+        self.notes.insert(0, str(obstacle))
+        self.supports += [*interface.get("tasks", TASKS), *interface.get("features", ["numeric"])]
+        self.supports += ["max_depth"]
+
+    def fit(self, request: dict[str, Any]) -> dict[str, Any]:
+        raise Obstacle(self._obstacle.kind, str(self._obstacle))
+
+
+class Learner(Functions):
     """A class, a pair of functions or an adapter."""
 
     def __init__(self, loader: Loader, skills: list[Skill], interface: dict[str, Any]) -> None:
         self._skills = {skill.task: skill for skill in skills}
         self._fitted: Fitted | None = None
-        self.programs = [skill.subject.program for skill in skills]
+        programs = [skill.subject.program for skill in skills]
         self.name = " and ".join(dict.fromkeys(skill.subject.name for skill in skills))
-        home, layout = self.programs[0].source, skills[0].recipe.layout
-        self._functions, missing = courses.functions(loader, home, interface, layout)
-        self.supports = sorted({*_shared_support(skills), *self._functions})
+        super().__init__(loader, programs[0].source, interface, skills[0].recipe.layout)
+        self.programs += programs
+        self.supports += sorted(_shared_support(skills))
         self.supports += ["two_classes"] * ("labels" in interface and "binary" not in self.supports)
-        self.notes = [*_found(skills), *(note for skill in skills for note in skill.notes)]
-        self.notes += [note for program in self.programs for note in _left_out(program)]
-        if missing:
-            self.notes.append(f"Not found, or not written yet: {', '.join(missing)}.")
+        self.notes[:0] = [
+            *_found(skills),
+            *(note for skill in skills for note in skill.notes),
+            *(note for program in programs for note in _left_out(program)),
+        ]
 
     def fit(self, request: dict[str, Any]) -> dict[str, Any]:
         skill, earlier = self._skills[request["task"]], self._fitted
@@ -49,9 +86,6 @@ class Learner:
         field = "probabilities" if request.get("probabilities") else "predictions"
         answers = getattr(self._fitted, field)(request["X"])
         return {field: answers, "changed_inputs": self._fitted.changed_inputs}
-
-    def call(self, request: dict[str, Any]) -> dict[str, Any]:
-        return {"value": self._functions[request["function"]](request["arguments"])}
 
     def snippet(self, request: dict[str, Any]) -> dict[str, Any]:
         skill = self._skills[request["task"]]
@@ -85,12 +119,20 @@ class CommandLearner:
         return {"code": self._command.snippet(request)}
 
 
-def learner_in(loader: Loader, table: dict[str, Any]) -> Learner | CommandLearner:
+AnyLearner = Union[Learner, WithoutATree, CommandLearner]
+
+
+def learner_in(loader: Loader, table: dict[str, Any]) -> AnyLearner:
     interface = courses.completed(table, loader.project)
     sources = courses.sources_of(loader.project, interface)
     if "command" in interface:
         return CommandLearner(courses.command(loader, sources, interface), interface)
-    return Learner(loader, choose(loader, sources, interface), interface)
+    try:
+        return Learner(loader, choose(loader, sources, interface), interface)
+    except Obstacle as obstacle:
+        if obstacle.kind in ("ambiguous", "python2") or not {"shape", "functions"} & table.keys():
+            raise
+        return WithoutATree(loader, interface, obstacle)
 
 
 def _kinds(features: list[str]) -> set[str]:

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from .learners import CommandLearner, Learner, learner_in
+from .learners import AnyLearner, learner_in
 from .loading.crashes import where
 from .loading.loader import Loader
 from .loading.obstacles import behind, describe
@@ -24,7 +24,7 @@ class Session:
         self._adapter = Path(folder or "", interface["adapter"]) if "adapter" in interface else None
         self._lookout = Lookout()
         self._loader: Loader | None = None
-        self._learner: Learner | CommandLearner | None = None
+        self._learner: AnyLearner | None = None
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         operation = request["op"]

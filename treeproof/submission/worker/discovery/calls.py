@@ -69,6 +69,10 @@ def gives_the_table(choice: list[str]) -> bool:
     )
 
 
+def repeats(choice: list[str]) -> bool:
+    return choice.count("X") > 1 or choice.count("y") > 1
+
+
 def training_forms(choice: list[str], layout: Layout) -> Iterator[list[str]]:
     yield choice
     if "y" in choice:

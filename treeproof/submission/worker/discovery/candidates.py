@@ -23,6 +23,7 @@ NOT_THE_WORK = {
     *("load", "prune", "pruning", "accuracy", "score", "error", "graph", "dot", "cv", "cross"),
     *("count", "split", "leaf", "leaves", "str", "string", "store", "copy", "entropy", "gain"),
     *("proba", "prob", "probs", "probabilities", "probability", "evaluator", "majority"),
+    *("confusion", "folds", "fold", "report"),
 }
 TREES = re.compile(r"tree|id3|cart|^dt|dt$|dtl|c4_?5", re.IGNORECASE)
 OTHER_MODELS = {
@@ -61,6 +62,10 @@ class Candidate(NamedTuple):
         return [task for task, stem in TASK_STEMS.items() if stem in self.name.lower()]
 
     @property
+    def has_a_plain_verb(self) -> bool:
+        return bool(_by_verb(self.functions, PREDICTING, ()))
+
+    @property
     def is_conventional(self) -> bool:
         return "fit" in self.fits and "predict" in self.methods
 
@@ -74,9 +79,20 @@ class Definitions:
         tops = [node for member in self._family for node in member.definitions.values()]
         self._classes = {node.name: node for node in tops if isinstance(node, ast.ClassDef)}
         self._functions = {node.name: node for node in tops if isinstance(node, FUNCTIONS)}
+        self.imported = [
+            name
+            for name in self._functions
+            if {name, "*"} & source.names and name not in source.definitions
+        ]
+        self._nodes = {**self._functions, **source.definitions}
 
     def candidates(self) -> list[Candidate]:
         return [one for one in map(self.named, self.growers()) if one.methods or one.functions]
+
+    def borrowed(self) -> list[Candidate]:
+        """Functions that grow a tree in another file, and meet their predictor in this one."""
+        found = (self.named(name) for name in self.imported if self._may_grow(name))
+        return [one._replace(fingerprint=one.name) for one in found if one.functions]
 
     def growers(self) -> list[str]:
         return [name for name in self.source.definitions if self._may_grow(name)]
@@ -86,7 +102,7 @@ class Definitions:
         return [node.name for node in own if method in self._methods(node)]
 
     def named(self, name: str) -> Candidate:
-        node = self.source.definitions[name]
+        node = self._nodes[name]
         is_sideline = bool(set(words_of(name)) & SIDELINES)
         functions = _predicting(
             other
@@ -107,7 +123,7 @@ class Definitions:
 
     def unwritten(self, candidate: Candidate) -> str:
         """The part that is still as a starter file has it."""
-        node = self.source.definitions[candidate.name]
+        node = self._nodes[candidate.name]
         parts: dict[str, ast.AST | None] = {candidate.name: node}
         if isinstance(node, ast.ClassDef):
             main = [*candidate.fits[:1], *candidate.methods[:1]]
@@ -140,7 +156,7 @@ class Definitions:
         return found
 
     def _may_grow(self, name: str) -> bool:
-        words, node = set(words_of(name)), self.source.definitions[name]
+        words, node = set(words_of(name)), self._nodes[name]
         if words & OTHER_MODELS:
             return False
         if isinstance(node, ast.ClassDef):

@@ -33,12 +33,18 @@ def choose(loader: Loader, sources: list[Source], interface: Mapping[str, Any]) 
                 tried += skills(_load(loader, candidate, interface))
             except Obstacle as obstacle:
                 stopped[candidate] = obstacle
-        if usable := [skill for skill in tried if skill.runs or skill.subject.is_certain]:
+        understood = {skill.subject for skill in tried if skill.is_called_as_meant}
+        if usable := [skill for skill in tried if skill.subject in understood]:
             by_task = [[skill for skill in usable if skill.task == task] for task in TASKS]
             chosen = [_best(rivals) for rivals in by_task if rivals]
             chosen[0].notes.extend(f"Not tested: {one.name}. {why}" for one, why in stopped.items())
+            chosen[0].notes.extend(
+                f"Not tested: {skill.subject.name}, as {skill.failure}."
+                for skill in tried
+                if skill.subject.tasks and skill.task not in (one.task for one in chosen)
+            )
             return chosen
-        if any(candidate.is_conventional for candidate in stopped):
+        if any(one.is_conventional for one in stopped) or any(s.subject.is_certain for s in tried):
             break
     raise next(iter(stopped.values()), None) or _not_callable(candidates[0], tried)
 
@@ -48,6 +54,11 @@ def _candidates(
 ) -> list[Candidate]:
     files = [Definitions(loader.project, source) for source in sources]
     found = _named(files, interface) or [(file, one) for file in files for one in file.candidates()]
+    if "fit" not in interface["told"] and not any(
+        one.methods or one.has_a_plain_verb for _, one in found
+    ):
+        borrowed = [(file, one) for file in files for one in file.borrowed()]
+        found = [pair for pair in borrowed if pair[1].has_a_plain_verb] or found or borrowed
     if not found:
         raise absence.no_tree(loader.project, files)
     gaps = {(told := _as_told(one, interface)): file.unwritten(told) for file, one in found}
@@ -70,6 +81,12 @@ def _named(
         for name in names
         if name in file.source.definitions
     ]
+    predict = interface.get("predict", "")
+    if predict and not any(predict in (*one.methods, *file.source.names) for file, one in found):
+        together = (
+            file for file in files if names[0] in file.imported and predict in file.source.names
+        )
+        found = [(file, file.named(names[0])) for file in together][:1] or found
     if found or key not in interface["told"]:
         return found
     if key == "fit":
@@ -103,6 +120,7 @@ def _best(everyone: list[Skill]) -> Skill:
     preferences: list[Callable[[Skill], bool]] = [
         lambda skill: skill.subject.tasks == [skill.task] and skill.subject.is_certain,
         lambda skill: skill.runs,
+        lambda skill: skill.subject.is_certain and bool(TREES.search(skill.subject.name)),
         lambda skill: skill.subject.tasks == [skill.task],
         lambda skill: bool(TREES.search(skill.subject.name)) or not skill.subject.is_certain,
         lambda skill: not any(_stands_for(other, skill) for other in rivals),

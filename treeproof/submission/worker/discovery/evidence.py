@@ -95,7 +95,7 @@ class Evidence:
         """Whether it treats a column of categories otherwise than a column of numbers."""
         for node in self.nodes:
             if isinstance(node, (ast.If, ast.IfExp)):
-                words = words_in(node.test)
+                words = words_in(node if isinstance(node, ast.IfExp) else node.test)
                 by_type = words & {"isinstance", "type", "dtype", "dtypes"}
                 if words & CATEGORIES or (by_type and self._splits_by_equality(node)):
                     return True
@@ -104,12 +104,26 @@ class Evidence:
     @property
     def fixed_labels(self) -> list[str] | list[int] | None:
         """The two labels that are written into the code, if it has such a pair."""
-        compared = [side for sides in _comparisons(self.nodes, (ast.Eq,)) for side in sides]
-        for pair in TWO_LABELS:
-            if set(pair) & texts_in(compared) and set(pair) <= self.texts:
-                return pair
-        is_negative = (isinstance(getattr(side, "op", None), ast.USub) for side in compared)
-        return [-1, 1] if any(is_negative) else None
+        pairs = [pair for pair in TWO_LABELS if set(pair) <= self.texts]
+        compared = [pair for pair in pairs if set(pair) & self.compared_texts]
+        is_signed = any(isinstance(getattr(one, "op", None), ast.USub) for one in self._equated)
+        return next(iter(compared), [-1, 1] if is_signed else next(iter(pairs), None))
+
+    @property
+    def compared_texts(self) -> set[str]:
+        return texts_in(self._equated)
+
+    @cached_property
+    def _equated(self) -> list[ast.expr]:
+        return [side for sides in _comparisons(self.nodes, (ast.Eq,)) for side in sides]
+
+    def unpacks(self, name: str) -> bool:
+        """Whether the code takes several results from it, as in `left, depth = grow(rows)`."""
+        return any(
+            isinstance(node.targets[0], ast.Tuple) and last_name(node.value) == name
+            for node in self.nodes
+            if isinstance(node, ast.Assign)
+        )
 
     @property
     def uses_frames(self) -> bool:
@@ -137,10 +151,10 @@ class Evidence:
         return [*sorted(texts_in(compared)), *sorted(texts_in(keys))]
 
     def compared_with(self, name: str) -> list[str]:
-        return sorted(text for text, names in self._compared_texts if name in names)
+        return sorted(text for text, names in self._tests_of_text if name in names)
 
     @cached_property
-    def _compared_texts(self) -> list[tuple[str, set[str]]]:
+    def _tests_of_text(self) -> list[tuple[str, set[str]]]:
         return [
             (text, {name.lstrip("_") for name in names_in(walk([test.left]))})
             for test in self.nodes

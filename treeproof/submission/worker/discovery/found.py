@@ -36,8 +36,16 @@ class Found(Subject):
             raise program.unbound.get(candidate.name, lost)
         self._maker = program.namespace[candidate.name]
         self._parameters = calls.parameters_of(self._maker)
-        takes_two = candidate.is_conventional and len(self._method("fit")) > 1
-        self.is_certain = takes_two or bool({"class", "fit"} & interface.keys())
+        self.is_certain = bool({"class", "fit"} & interface.keys()) or self._is_plain()
+
+    def _is_plain(self) -> bool:
+        """Whether it has `fit(X, y)` and `predict`, and needs nothing else that we must guess."""
+        own = self._method("fit") if self.candidate.is_conventional else []
+        return len(own) > 1 and all(
+            roles.setting(one, self._settings, self.evidence, "regression")
+            for one in (*self._parameters, *own[2:])
+            if one.required
+        )
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -61,7 +69,8 @@ class Found(Subject):
     def trainings(self, layout: Layout, task: str) -> list[tuple[str, str]]:
         if not self.candidate.is_class:
             forms = self._forms(self._choices(self._parameters, [], task), layout)
-            return [("", f"tree = {self._construct(choice)}") for choice in forms]
+            parts = ["[0]"] * self.evidence.unpacks(self.name) + [""]
+            return [("", f"tree = {self._construct(one)}{part}") for one in forms for part in parts]
         found, count = [], len(self._parameters)
         for name in self.candidate.fits:
             own = self._method(name)
@@ -164,11 +173,18 @@ class Found(Subject):
             found = found or roles.training_table(parameter, leads)
             if found == ["criterion"] and not parameter.required and "" in self.criteria(task):
                 found = [OMIT]
+            elif parameter.required and parameter.words & {"root", "node"}:
+                found = [*(f"{name}()" for name in self._node_classes), "None"]
             elif parameter.required and parameter.name in self.evidence.passed and "None" in found:
                 found = [repr(self.evidence.passed[parameter.name]), *found]
             alternatives.append([OMIT] if parameter.name in fixed else found)
         choices = [one for one in calls.combinations(alternatives) if calls.gives_the_table(one)]
-        return choices[:MOST_CHOICES]
+        return sorted(choices, key=calls.repeats)[:MOST_CHOICES]
+
+    @property
+    def _node_classes(self) -> list[str]:
+        reached = self.program.reach.names & self.program.source.definitions.keys()
+        return sorted(name for name in reached if name.endswith("Node"))
 
     def _forms(self, choices: list[list[str]], layout: Layout) -> list[list[str]]:
         if self._is_prescribed:

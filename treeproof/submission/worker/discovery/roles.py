@@ -230,7 +230,9 @@ def training_table(parameter: Parameter, first: bool) -> list[str]:
     }
     if words & {"val", "valid", "validation", "test", "parent", "default", "weight", "weights"}:
         return ["None"] if parameter.required else [OMIT]
-    if "x" in words or letters in ("xs", "xtrain", "trainx", "inputs", "input"):
+    if "x" in words and words & {"names", "cols", "columns", "features"} and not first:
+        found = [*NAMES, "X"]
+    elif "x" in words or letters in ("xs", "xtrain", "trainx", "inputs", "input"):
         found = ["X", "data"]
     elif "y" in words and is_a_name:
         found = ["target"]
@@ -238,7 +240,9 @@ def training_table(parameter: Parameter, first: bool) -> list[str]:
         found = ["y"]
     elif words & LABEL:
         found = ["target"] if is_a_name else ["target", "y"]
-    elif words & {"names", "header", "headers"} or (words & FEATURE and words & {"list", "labels"}):
+    elif words & {"names", "header", "headers"} or (
+        words & FEATURE and words & {"list", "labels", "name"}
+    ):
         found = NAMES
     elif words & FEATURES:
         found = ["X", *NAMES] if first else [*NAMES, "X"]

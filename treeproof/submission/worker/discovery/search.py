@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
+from ..loading.crashes import progress
 from ..loading.obstacles import behind
 from ..loading.project import is_installed
 from ..running.layout import DATA, Layout
@@ -68,12 +69,17 @@ class Search:
         same = trial.recipe.training == first.training and trial.recipe.layout.data in self._likely
         return self.subject.is_certain or same
 
-    def _merit(self, trial: Trial) -> tuple[Outcome, bool, bool]:
-        evidence = self.subject.evidence
+    def _merit(self, trial: Trial) -> tuple[Outcome, bool, bool, list[int]]:
+        evidence, first = self.subject.evidence, self.trials[0]
+        is_plain = trial.kind == first.kind and trial.recipe.layout.data in (
+            *self._likely,
+            "frames",
+        )
         return (
             trial.outcome,
             trial.hung,
             trial.kind != "numeric" and not (trial.error or evidence.has_thresholds),
+            progress(trial.error, self.subject.program.project) if trial.error and is_plain else [],
         )
 
     def _is_worth_trying(self, layout: Layout, kind: str) -> bool:
@@ -192,12 +198,10 @@ def _label_choices(subject: Subject, task: str) -> list[str | tuple[object, ...]
     fixed = subject.evidence.fixed_labels
     if not fixed:
         return ["numbers", "text"]
-    # A -1 in the code is as often a marker as a label.
-    return (
-        [tuple(fixed), "numbers"]
-        if isinstance(fixed[0], str)
-        else ["numbers", tuple(fixed), "text"]
-    )
+    if set(fixed) & subject.evidence.compared_texts:
+        return [tuple(fixed), "numbers"]
+    # A -1 is as often a marker as a label, and a "yes" may name a branch.
+    return ["numbers", tuple(fixed), "text"]
 
 
 def raise_any_obstacle(subject: Subject, trial: Trial) -> None:

@@ -9,6 +9,7 @@ from ..loading.obstacles import describe
 from ..loading.patience import TooSlow, patience
 from ..running.recipe import CRITERIA, Recipe, Turns, mentions
 from . import trials
+from .misfit import wants_another_form
 from .search import Search, level_choices, raise_any_obstacle
 from .subject import Subject
 from .trials import Outcome, Trial
@@ -32,6 +33,12 @@ class Skill(NamedTuple):
     @property
     def runs(self) -> bool:
         return self.trial.outcome >= Outcome.LOOKS_UP
+
+    @property
+    def is_called_as_meant(self) -> bool:
+        return self.runs or (
+            self.subject.is_certain and not wants_another_form(self.subject, self.trial)
+        )
 
     @property
     def criteria(self) -> list[str]:

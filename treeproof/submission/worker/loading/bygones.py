@@ -1,40 +1,59 @@
-"""Names that NumPy and pandas have dropped, and whose meaning is beyond doubt."""
+"""What NumPy and pandas have dropped, and whose meaning is beyond doubt."""
 
 from __future__ import annotations
 
-import math
 import sys
 from collections.abc import Collection
-from typing import Any
+from functools import lru_cache
 
 NUMPY = {
-    **{kind.__name__: kind for kind in (int, float, bool, str, object)},
-    **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), math.inf),
-    **dict.fromkeys(("NaN", "NAN"), math.nan),
-    "NINF": -math.inf,
-    "math": math,
+    **{name: name for name in ("int", "float", "bool", "str", "object")},
+    **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), "np.inf"),
+    **dict.fromkeys(("NaN", "NAN"), "np.nan"),
+    "NINF": "-np.inf",
+    "math": "__import__('math')",
+    "float_": "np.float64",
+    "product": "np.prod",
+    "alltrue": "np.all",
+    "mat": "np.asmatrix",
+    "row_stack": "np.vstack",
 }
-RENAMED_IN_NUMPY = {"float_": "float64", "product": "prod", "alltrue": "all", "mat": "asmatrix"}
+APPEND = (
+    "lambda self, more, ignore_index=False, **_: pd.concat([self, *{}], ignore_index=ignore_index)"
+)
+PARTS = "(more if isinstance(more, (list, tuple)) else [more])"
+ROWS = f"[one if hasattr(one, 'columns') else pd.DataFrame([one]) for one in {PARTS}]"
+FORMER = {
+    "numpy": {f"np.{name}": code for name, code in NUMPY.items()},
+    "pandas": {
+        "pd.Series.iteritems": "pd.Series.items",
+        "pd.Series.as_matrix": "pd.Series.to_numpy",
+        "pd.Series.ravel": "pd.Series.to_numpy",
+        "pd.Series.append": APPEND.format(PARTS),
+        "pd.DataFrame.iteritems": "pd.DataFrame.items",
+        "pd.DataFrame.as_matrix": "pd.DataFrame.to_numpy",
+        "pd.DataFrame.applymap": "pd.DataFrame.map",
+        "pd.DataFrame.append": APPEND.format(ROWS),
+    },
+}
 
 
-def restore(package: str, attributes: Collection[str]) -> None:
-    """Put back those that the student's code mentions, so that it runs as it did in its day."""
-    if package == "numpy":
-        numpy = vars(sys.modules["numpy"])
-        known = {**NUMPY, **{old: numpy[new] for old, new in RENAMED_IN_NUMPY.items()}}
-        for name in known.keys() & attributes:
-            numpy.setdefault(name, known[name])
-    if package == "pandas":
-        for kind in (sys.modules["pandas"].Series, sys.modules["pandas"].DataFrame):
-            methods = {"iteritems": kind.items, "as_matrix": kind.to_numpy, "append": _append}
-            for name in methods.keys() & attributes:
-                if not hasattr(kind, name):
-                    setattr(kind, name, methods[name])
+def restore(package: str, attributes: Collection[str]) -> list[str]:
+    """Put back those that the student's code mentions, and return the lines that did."""
+    lines = [line for name, line in _dropped(package) if name in attributes]
+    exec("\n".join(lines), _aliases())
+    return lines
 
 
-def _append(self: Any, other: Any, ignore_index: bool = False, **options: Any) -> Any:
-    pandas = sys.modules["pandas"]
-    parts = other if isinstance(other, (list, tuple)) else [other]
-    if self.ndim == 2:
-        parts = [one if hasattr(one, "columns") else pandas.DataFrame([one]) for one in parts]
-    return pandas.concat([self, *parts], ignore_index=ignore_index, **options)
+@lru_cache(maxsize=None)
+def _dropped(package: str) -> list[tuple[str, str]]:
+    places = {place: place.rpartition(".") for place in FORMER.get(package, ())}
+    return [
+        (name, f"{place} = {FORMER[package][place]}")
+        for place, (owner, _, name) in places.items()
+        if name not in dir(eval(owner, _aliases()))
+    ]
+
+
+def _aliases() -> dict[str, object]:
+    return {"np": sys.modules.get("numpy"), "pd": sys.modules.get("pandas")}

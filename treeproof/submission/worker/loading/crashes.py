@@ -10,9 +10,18 @@ from .project import Project
 
 def their_lines(error: BaseException, project: Project) -> list[str]:
     """Outermost first, each as in `tree.py:41: best = gains[0]`."""
+    return [f"{label}:{number}: {line[:200]}" for label, number, line in _frames(error, project)]
+
+
+def progress(error: BaseException, project: Project) -> list[int]:
+    """Of two crashes in one call, the one that got further compares greater."""
+    return [number for _, number, _ in _frames(error, project)]
+
+
+def _frames(error: BaseException, project: Project) -> list[tuple[str, int, str]]:
     frames = ((f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__))
     return [
-        f"{label}:{number}: {line[:200]}"
+        (label, number, line)
         for label, number in frames
         if (line := project.line(label, number)) is not None
     ]

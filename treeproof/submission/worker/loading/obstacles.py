@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+import traceback
 from collections.abc import Mapping
 
 OTHER_PYTHON = "run it in the course's own environment with --python PATH"
@@ -27,11 +28,6 @@ class Obstacle(Exception):
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
-
-    @property
-    def environmental(self) -> bool:
-        """Whether another interpreter might run the same code."""
-        return self.kind in ("missing_package", "python2")
 
 
 def python_version() -> str:
@@ -62,6 +58,9 @@ def behind(error: BaseException, unbound: Mapping[str, Obstacle]) -> Obstacle | 
         if match := REMOVED_FROM_PANDAS.search(str(error)):
             needs = f"It needs an older pandas, which has {match[1]}.{match[2]}"
             return Obstacle("missing_package", f"{needs}; {OTHER_PYTHON}.")
+    if isinstance(error, KeyError) and _asks_for_a_group_by_bare_key(error):
+        needs = "It needs pandas below 3, where groupby([column]).get_group takes a bare value"
+        return Obstacle("missing_package", f"{needs}; {OTHER_PYTHON}.")
     for sign, version in OLDER_NUMPY.items():
         if sign in str(error):
             needs = f"It needs NumPy below {version}, as it fails with {describe(error)}"
@@ -69,11 +68,18 @@ def behind(error: BaseException, unbound: Mapping[str, Obstacle]) -> Obstacle | 
     return None
 
 
+def _asks_for_a_group_by_bare_key(error: KeyError) -> bool:
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    keys = frame.f_code.co_name == "get_group" and getattr(frame.f_locals.get("self"), "keys", ())
+    return isinstance(keys, list) and not isinstance(error.args[0], tuple)
+
+
 def _behind_import(error: ImportError) -> Obstacle:
     if error.name in PYTHON2_MODULES:
         return _python2(f"the module {error.name}")
     if isinstance(error, ModuleNotFoundError) and error.name:
         needs = f"It needs {error.name}, which is neither installed nor among its files"
+        needs += " (if it is in a folder further up, check that folder)"
     else:
         needs = f"It needs another version of a package ({str(error).split(' (')[0]})"
     return Obstacle("missing_package", f"{needs}; install it, or {OTHER_PYTHON}.")

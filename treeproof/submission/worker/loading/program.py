@@ -48,6 +48,8 @@ class Program:
         self.modules: dict[Path, ModuleType] = {}
         self.packages: set[str] = set()
         """The installed packages that the student's code has imported."""
+        self.restored: set[str] = set()
+        """The lines that put back what those packages have dropped."""
         self.unbound: dict[str, Obstacle] = {}
         """Why each name that was left undefined is so."""
         self.failed: set[Statement] = set()
@@ -237,7 +239,7 @@ class Program:
             return stand_in
         with patience(UNLIMITED):
             module = __import__(name, None, None, fromlist or ())
-        bygones.restore(package, self.reach.attributes)
+        self.restored.update(bygones.restore(package, self.reach.attributes))
         self._after_import()
         return module
 

@@ -110,7 +110,8 @@ class Project:
         for folder in (here, *here.parents):
             if folder.name == first:
                 yield folder.parent
-        if here.name.isidentifier() and _is_readable(here / "__init__.py"):
+        is_package = here.name.isidentifier() and _is_readable(here / "__init__.py")
+        if is_package or not (self.is_folder or is_installed(first)):
             yield here.parent
         if self.is_folder and not is_installed(first):
             for source in self.sources:

@@ -39,12 +39,12 @@ class Function:
     def __init__(self, id: str, call: str, program: Program, layout: Layout) -> None:
         self._id = id
         self._call = call
-        self._program = program
+        self.program = program
         self._layout = layout
 
     def __call__(self, arguments: list[Any]) -> Any:
-        self._program.forget()
-        scope = Scope(self._program.namespace)
+        self.program.forget()
+        scope = Scope(self.program.namespace)
         scope.variables.update(zip(ARGUMENTS[self._id], arguments))
         for name in {"X", "y", "y_hat"} & set(ARGUMENTS[self._id]):
             scope.run(f"{name} = {self._container(name)}")

@@ -53,7 +53,8 @@ def snippet(program: Program, recipe: Recipe, request: dict[str, Any]) -> str:
     ]
     used = mentions("\n".join(body))
     settings = [f"{k} = {value!r}" for k, value in recipe.settings(request).items() if k in used]
-    theirs = (used - PACKAGES.keys() - recipe.settings(request).keys()) & program.reach.entries
+    known = program.reach.entries | (program.reach.names & program.source.definitions.keys())
+    theirs = (used - PACKAGES.keys() - recipe.settings(request).keys()) & known
     loading = _loading(program, sorted(theirs), "student" in used or bool(program.adapter))
     ours = "\n".join([*settings, *body])
     top = PurePosixPath(program.source.name).parts[0]
@@ -111,6 +112,9 @@ def _loading(program: Program, names: list[str], as_module: bool) -> str:
     base, module = _import_path(program)
     folders = dict.fromkeys([base, *sorted(program.bases)])
     lines = [f"sys.path[:0] = {[_relative(program, folder) for folder in folders]}"]
+    if program.restored:
+        lines.append("# What the code may use of an older NumPy or pandas:")
+        lines += sorted(program.restored)
     if absent := _absent(program):
         lines.append(f"sys.modules.update(dict.fromkeys({absent}, mock.MagicMock()))  # not needed")
     if not program.imports_cleanly:
