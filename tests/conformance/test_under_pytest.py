@@ -10,14 +10,20 @@ PYTEST = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider")
 EXAMPLE = (*PYTEST, *SUITE, "--backend", "example")
 
 ESTIMATOR = """
-from sklearn.tree import DecisionTreeRegressor
+from numpy.random import RandomState
+from sklearn.tree import DecisionTreeClassifier
 
 from treeproof.backends.estimator import EstimatorBackend
 from treeproof.contract import hookimpl
 
 @hookimpl
 def treeproof_backends():
-    return EstimatorBackend("example", regressor=DecisionTreeRegressor)
+    # One generator for all fits, so that two fits of a table break its ties differently.
+    ties = RandomState(0)
+    return [
+        EstimatorBackend(f"mine{number}", classifier=DecisionTreeClassifier, random_state=ties)
+        for number in range(6)
+    ]
 """
 
 UNRELATED = """
@@ -37,10 +43,10 @@ def broken(tmp_path):
     return tmp_path
 
 
-def test_a_conftest_registers_an_estimator(tmp_path):
+def test_a_conftest_registers_estimators_whose_ties_differ_from_fit_to_fit(tmp_path):
     (tmp_path / "conftest.py").write_text(ESTIMATOR)
-    output = run(*EXAMPLE, "--clause", "leaf.mean", "-rp", cwd=tmp_path)
-    assert "[example-leaf.mean-numeric-regression]" in output
+    output = run(*PYTEST, *SUITE, "-k", "mine and lowest_loss", cwd=tmp_path)
+    assert " 6 passed" in output
 
 
 def test_an_options_value_is_not_taken_for_a_test_path(broken):
