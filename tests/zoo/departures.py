@@ -2,8 +2,14 @@
 
 from itertools import combinations, pairwise
 
-from tests.zoo.learner import Learner, Split, midpoints
-from tests.zoo.legal import Hidden5Rows, Hidden20Rows, RandomTies, TaskGuessedFromFewValues
+from tests.zoo.learner import Learner, Split, column, midpoints
+from tests.zoo.legal import (
+    BothGuessedFrom20Values,
+    Hidden5Rows,
+    Hidden20Rows,
+    RandomTies,
+    TaskGuessedFromFewValues,
+)
 from tests.zoo.specimen import (
     LEVEL_CLASSES,
     LEVELS,
@@ -34,6 +40,20 @@ class UpperThreshold(Learner):
 class ThresholdAThirdOfTheWay(Learner):
     def thresholds(self, values):
         return [low + (high - low) / 3 for low, high in pairwise(sorted(set(values)))]
+
+
+@departure(NUMERIC, "split.midpoint", threshold="elsewhere")
+class MidpointsOfRepeatedValues(Learner):
+    """The midpoint of a value and its repeat is that value, and it is tried first."""
+
+    def thresholds(self, values):
+        return midpoints(sorted(values))
+
+
+@departure(NUMERIC_MEANS, "split.midpoint", "root_thresholds", threshold="elsewhere")
+class ThresholdsComputedOnceAtTheRoot(Learner):
+    def candidates(self, rows, features):
+        return super().candidates(self.rows, features)
 
 
 @departure(f"{NUMERIC} categorical accuracy", "stop.zero_gain", zero_gain="stop")
@@ -78,6 +98,20 @@ class OneLevelAgainstTheRest(Learner):
 class LevelsAsOrderedCodes(Learner):
     def level_splits(self, feature, levels):
         return [Split(feature, threshold) for threshold in midpoints(levels)]
+
+
+@departure(f"{LEVELS} gini numeric mixed", "split.multiway", categories="one_vs_rest")
+class OneHotWithFirstLevelDropped(OneLevelAgainstTheRest):
+    def level_splits(self, feature, levels):
+        dropped = min(column(self.rows, feature))
+        return super().level_splits(feature, [level for level in levels if level != dropped])
+
+
+@departure(LEVELS, "split.multiway", categories="ordered")
+class LevelsCodedByFirstAppearance(Learner):
+    def level_splits(self, feature, levels):
+        order = list(dict.fromkeys(column(self.rows, feature)))
+        return [Split(feature, group=frozenset(order[:cut])) for cut in range(1, len(order))]
 
 
 @departure(LEVELS, "split.multiway", categories="subset")
@@ -157,4 +191,23 @@ class UpperThresholdWithGuessedTask(UpperThreshold, TaskGuessedFromFewValues):
 
 @departure(LEVEL_CLASSES, "split.multiway", categories="one_vs_rest")
 class OneAgainstTheRestWithRandomTies(OneLevelAgainstTheRest, RandomTies):
+    pass
+
+
+@departure("categorical classification regression", "split.multiway", categories="one_vs_rest")
+class OneAgainstTheRestWithNoSettings(OneLevelAgainstTheRest):
+    pass
+
+
+@departure(LEVELS, "split.multiway stop.zero_gain", categories="one_vs_rest", zero_gain="stop")
+class OneAgainstTheRestAndZeroGainStopWithGuessedTask(
+    TaskGuessedFromFewValues, OneLevelAgainstTheRest, StopsAtZeroGain
+):
+    pass
+
+
+@departure(NUMERIC, "stop.depth split.midpoint", depth="one_fewer", threshold="lower")
+class DepthCountsLevelsAndLowerThresholdWithBothGuessed(
+    BothGuessedFrom20Values, DepthCountsLevels, LowerThreshold
+):
     pass

@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from itertools import count
 
 import numpy as np
 
@@ -56,6 +57,12 @@ class EpsilonInLogarithm(Learner):
         return -sum(p * math.log2(p + 1e-6) for p in shares(y))
 
 
+@legal(f"{NUMERIC_ENTROPY} categorical")
+class LargeEpsilonInLogarithm(Learner):
+    def entropy(self, y):
+        return -sum(p * math.log2(p + 1e-4) for p in shares(y))
+
+
 @legal(f"{NUMERIC_ENTROPY} min_gain metric.entropy")
 class NaturalLogarithm(Learner):
     def entropy(self, y):
@@ -94,6 +101,17 @@ class RandomTies(Learner):
     def vote(self, y):
         most = max(map(y.count, y))
         return random.choice(sorted({label for label in y if y.count(label) == most}))
+
+
+@legal(f"{NUMERIC} categorical accuracy probabilities leaf_penalty leaves")
+class TiesDifferFromFitToFit(RandomTies):
+    """As if unseeded: a second fit of one table may give another tree."""
+
+    fits = count()
+
+    def learn(self, X, y, regression, categorical):
+        random.seed(next(self.fits))
+        super().learn(X, y, regression, categorical)
 
 
 @legal(f"{MIXED_CLASSES} accuracy")
@@ -187,6 +205,17 @@ class Hidden20Rows(Learner):
     min_samples_split = 20
 
 
+@legal(f"{NUMERIC} categorical")
+class Hidden5RowsPerLeaf(Learner):
+    min_samples_leaf = 5
+
+
+@legal(f"{NUMERIC} categorical")
+class Hidden10RowsAnd3PerLeaf(Learner):
+    min_samples_split = 10
+    min_samples_leaf = 3
+
+
 @legal("numeric classification regression")
 class EverythingHidden(Learner):
     criterion = "entropy"
@@ -275,6 +304,29 @@ class BothGuessedFrom20Values(Learner):
     def learn(self, X, y, regression, categorical):
         guessed = [len(set(values)) <= 20 for values in zip(*X, strict=True)]
         super().learn(X, y, len(set(y)) > 20, guessed)
+
+
+@legal(f"{NUMERIC} categorical", "robust.few_values")
+class BothGuessedWithHidden5Rows(BothGuessedFrom20Values, Hidden5Rows):
+    pass
+
+
+@legal("numeric categorical classification regression", "robust.few_values")
+class BothGuessedWithHiddenDepth4(BothGuessedFrom20Values):
+    max_depth = 4
+
+
+@legal(f"{NUMERIC} categorical", "robust.few_values")
+class TaskGuessedFromOneValueIn20(Learner):
+    def learn(self, X, y, regression, categorical):
+        super().learn(X, y, len(set(y)) / len(y) > 0.05, categorical)
+
+
+@legal(f"{NUMERIC} categorical", "robust.few_values")
+class BothGuessedFromOneValueIn10(Learner):
+    def learn(self, X, y, regression, categorical):
+        guessed = [len(set(values)) / len(y) <= 0.1 for values in zip(*X, strict=True)]
+        super().learn(X, y, len(set(y)) / len(y) > 0.1, guessed)
 
 
 # Beyond the lectures

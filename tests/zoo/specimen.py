@@ -86,9 +86,9 @@ def legal(supports, fragile="", **conventions):
     return _enrol("legal", supports, fragile, "", conventions)
 
 
-def departure(supports, fails, **conventions):
+def departure(supports, fails, mistakes="", **conventions):
     """It fails one clause for each of its conventions, and passes once they are allowed."""
-    return _enrol("departure", supports, fails, "", conventions)
+    return _enrol("departure", supports, fails, mistakes, conventions)
 
 
 def faulty(supports, fails, mistakes="", **conventions):

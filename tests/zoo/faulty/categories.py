@@ -5,7 +5,7 @@ from tests.zoo.learner import Learner, Split, column
 from tests.zoo.specimen import LEVEL_CLASSES, LEVEL_MEANS, faulty
 
 
-@faulty(LEVEL_CLASSES, "split.multiway")
+@faulty(LEVEL_CLASSES, "split.best", "scored_multiway_split_in_two", categories="one_vs_rest")
 class ScoredMultiwayButSplitInTwo(Learner):
     def score_all(self, rows, features):
         return [
@@ -14,19 +14,19 @@ class ScoredMultiwayButSplitInTwo(Learner):
         ]
 
 
-@faulty(LEVEL_CLASSES, "split.multiway")
+@faulty(LEVEL_CLASSES, "split.best", "equal_in_fit_ordered_in_predict", categories="one_vs_rest")
 class EqualInFitButLessInPredict(OneLevelAgainstTheRest):
     def route(self, split, x):
         return "left" if x[split.feature] <= min(split.group) else "right"
 
 
-@faulty(LEVEL_MEANS, "split.multiway")
+@faulty(LEVEL_MEANS, "split.multiway", "feature_dropped", categories="one_vs_rest")
 class FeatureDroppedAfterOneLevel(OneLevelAgainstTheRest):
     def features_below(self, features, split):
         return [feature for feature in features if feature != split.feature]
 
 
-@faulty(LEVEL_CLASSES, "split.multiway")
+@faulty(LEVEL_CLASSES, "split.best", "encoded_in_fit_only")
 class LevelsEncodedInFitOnly(Learner):
     def learn(self, X, y, regression, categorical):
         levels = [sorted(set(values)) for values in zip(*X, strict=True)]
@@ -34,7 +34,7 @@ class LevelsEncodedInFitOnly(Learner):
         super().learn(codes, y, regression, categorical)
 
 
-@faulty(LEVEL_CLASSES, "split.multiway")
+@faulty(LEVEL_CLASSES, "split.multiway", "crash_on_absent_level")
 class LevelWithNoRowsCrashes(Learner):
     def grow(self, rows, depth, features):
         node = super().grow(rows, depth, features)

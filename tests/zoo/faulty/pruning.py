@@ -25,19 +25,19 @@ class LeavesCountedBeforePruning(Learner):
         return self.grown or super().leaf_count()
 
 
-@faulty(f"{LEVEL_CLASSES} leaf_penalty", "prune.optimal")
+@faulty(f"{LEVEL_CLASSES} leaf_penalty", "prune.optimal", "never_prunes")
 class NeverPrunes(Learner):
     def prefers_leaf(self, as_leaf, as_subtree):
         return False
 
 
-@faulty(PRUNED_CLASSES, "prune.optimal")
+@faulty(PRUNED_CLASSES, "prune.optimal", "prunes_by_impurity")
 class PrunesByImpurity(Learner):
     def errors(self, node):
         return len(node.rows) * self.impurity(targets(node.rows))
 
 
-@faulty(PRUNED_MEANS, "prune.optimal")
+@faulty(PRUNED_MEANS, "prune.optimal", "prunes_by_summed_error")
 class PrunesBySummedError(Learner):
     def leaf_total(self, node):
         return self.errors(node) + self.leaf_penalty
@@ -51,7 +51,7 @@ class PrunesByEachNodesOwnErrorRate(Learner):
         self.rows = everything
 
 
-@faulty(PRUNED_CLASSES, "prune.optimal")
+@faulty(PRUNED_CLASSES, "prune.optimal", "prunes_twigs_only")
 class PrunesOnlyParentsOfLeaves(Learner):
     def cut_if_cheaper(self, node):
         if not any(child.children for child in node.children.values()):
