@@ -12,6 +12,10 @@ TWO_PEELS = (
     "0000000011111111 1000000010000000 0100000001000000 0010000000100000",
     "1110000000011111",
 )
+PEEL_BETWEEN_DECOYS = (
+    "00000100000 10000000000 01000000000 00100000000 00010000000 00001000000 00000010000",
+    "11111000000",
+)
 MANY_VALUES = digits + ascii_lowercase
 WEAK_BELOW_STRONG = "00000000001111111111 00000111110000011111", "00011001112222222222"
 
@@ -27,6 +31,7 @@ LEAVES = [
     Sketch("leaf.majority", "three labels", "000111 000011", "000122", CLASSES, reveals="labels"),
     Sketch("leaf.mean", "pure leaves", "0011", "0033", MEANS),
     Sketch("leaf.mean", "skewed leaves", "0000111", "1041896", MEANS),
+    Sketch("leaf.mean", "many targets", "0" * 22 + "11", MANY_VALUES[:22] + "zz", MEANS),
     Sketch("leaf.mean", "no gain", "000111", "014410", MEANS),
     Sketch("leaf.mean", "mixed at the limit", "0001111 0120123", "0139796", MEANS, depths=[1]),
     Sketch("leaf.probability", "two classes", "0001111", "0101011", "probabilities " + CLASSES),
@@ -40,6 +45,7 @@ SPLITS = [
     Sketch("split.best", "last gap", "14203", "01000", "numeric", depths=[1, None]),
     Sketch("split.best", "first column", "001101 010101 011001", "001101", depths=[1]),
     Sketch("split.best", "last column", "010101 011001 001101", "001101", depths=[1]),
+    Sketch("split.best", "five levels down", *PEEL_BETWEEN_DECOYS, depths=[5]),
     Sketch("split.best", "feature needed twice", "031425", "010010", "numeric"),
     # No subset of the thresholds, and no grid, is likely to have both of these.
     Sketch("split.best", "13th gap of 35", MANY_VALUES, "0" * 13 + "1" * 23, "numeric", depths=[1]),

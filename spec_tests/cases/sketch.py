@@ -39,7 +39,7 @@ class Sketch:
         columns = [self._column(digits, subject, rng) for digits in self.columns.split()]
         X = list(zip(*columns, strict=True))
         offset = rng.randrange(-11, 12, 2) / 8 if subject.task == "regression" else 0
-        y = [offset + int(digit) for digit in self.y]
+        y = [offset + int(digit, 36) for digit in self.y]
         probes = _around_thresholds(X) if self.clause == "split.midpoint" else []
         if subject.columns == "numeric" and not self.reveals:
             probes += _beyond_the_ends(X)

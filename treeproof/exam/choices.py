@@ -17,6 +17,7 @@ Choices = dict[str, list[Option]]
 Allowed = Mapping[str, Sequence[str]]
 
 SMALL_GAIN = 0.0101
+STOPS_EARLY: Option = {"zero_gain": "stop", "hidden_gain": SMALL_GAIN}
 LOOSEST: dict[str, Option] = {
     "threshold": {"threshold": "elsewhere"},
     "zero_gain": {"zero_gain": "erratic", "hidden_gain": SMALL_GAIN},
@@ -58,7 +59,7 @@ def choices_for(subject: Subject, hidden: HiddenLimits, allowed: Allowed) -> Cho
         choices[name] = [{name: value} for value in values]
     exact = [option for option in choices["zero_gain"] if option["zero_gain"] != "erratic"]
     choices["zero_gain"] = [{**option, "hidden_gain": 0.0} for option in exact]
-    choices["zero_gain"] += [{"zero_gain": "stop", "hidden_gain": SMALL_GAIN}, LOOSEST["zero_gain"]]
+    choices["zero_gain"] += [STOPS_EARLY, LOOSEST["zero_gain"]]
     return choices
 
 
@@ -94,10 +95,13 @@ def likeliest_first(choices: Choices, evidence: Sequence[Observation], subject: 
 def widened(choices: Choices) -> Choices:
     """The options under which to look for a mistake. Looser ones would fit wrong diagnoses too."""
     wide = dict(choices)
-    for name in LOOSEST.keys() & choices.keys():
-        likeliest = choices[name][0]
-        wide[name] = [LOOSEST[name] if likeliest[name] == "stop" else likeliest]
-        wide[name] += [{name: "midpoint"}] if likeliest[name] in ("lower", "upper") else []
+    likeliest = choices["zero_gain"][0]
+    stops = likeliest["zero_gain"] in ("stop", "erratic")
+    wide["zero_gain"] = [LOOSEST["zero_gain"]] if stops else [likeliest, STOPS_EARLY]
+    if "threshold" in choices:
+        likeliest = choices["threshold"][0]
+        is_a_data_value = likeliest["threshold"] in ("lower", "upper")
+        wide["threshold"] = [likeliest, *[{"threshold": "midpoint"}] * is_a_data_value]
     return wide
 
 

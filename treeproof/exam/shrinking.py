@@ -7,7 +7,9 @@ from typing import Any
 
 from treeproof.judge.case import Case, Observation
 
-MOST_FITS = 150
+MOST_CELLS = 2500
+FIT_IN_CELLS = 10
+"""The work is counted, not timed, so that a run repeats."""
 SMALL_ENOUGH = 4
 
 Retry = Callable[[Case], Observation | None]
@@ -15,16 +17,16 @@ Retry = Callable[[Case], Observation | None]
 
 
 def shrink(seen: Observation, retry: Retry) -> Observation:
-    fits, tried = 0, set()
-    while fits < MOST_FITS:
+    cells, tried = 0, set()
+    while cells < MOST_CELLS:
         for case in _smaller(seen.case):
             if (key := repr((case.X, case.y, case.params))) in tried:
                 continue
             tried.add(key)
-            fits += 1
+            cells += FIT_IN_CELLS + len(case.y) * len(case.categorical)
             if found := retry(case):
                 seen = found
-            if found or fits >= MOST_FITS:
+            if found or cells >= MOST_CELLS:
                 break
         else:
             break
@@ -40,6 +42,8 @@ def first_half(case: Case) -> Case:
 
 def _smaller(case: Case) -> Iterator[Case]:
     rows, depth = list(range(len(case.y) - case.filler)), case.params.max_depth
+    if case.filler and len(rows) <= 2 * SMALL_ENOUGH:
+        return
     if len(rows) > SMALL_ENOUGH:
         for limit in range(1 + bool(case.filler), min(depth or 0, 4)):
             yield replace(case, params=replace(case.params, max_depth=limit))

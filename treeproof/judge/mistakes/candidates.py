@@ -149,8 +149,8 @@ known.add(
     "midpoints_aligned",
     "split.best",
     "numeric",
-    "The thresholds are a feature's inner values, not its midpoints. pandas does this to "
-    "`(s[:-1] + s[1:]) / 2`, since it adds Series by index.",
+    "The thresholds are a feature's inner values, not its midpoints. One cause is "
+    "`(s[:-1] + s[1:]) / 2` on a pandas Series, which adds by index.",
     *[inner_values(distinct, fallback) for distinct in (True, False) for fallback in (True, False)],
 )
 known.add(
