@@ -106,6 +106,12 @@ def test_a_sibling_may_share_its_name_with_a_standard_module(tmp_path):
         ("from tqdm import tqdm", "y = list(tqdm(y))"),
         ("import numpy as np", "assert np.float(1) < np.Inf"),
         ("import pandas as pd", "assert list(pd.Series([1]).append(pd.Series([2])).iteritems())"),
+        (
+            "import numpy as np\ndef two(a, b): return np.array([a, b])",
+            "two(np.ones(1), np.ones(2))",
+        ),
+        ("import pandas as pd", "pd.DataFrame([[1]]).groupby([0]).get_group(1)"),
+        ("import numpy as np, scipy.stats as st", "st.mode(np.ones(2))[0][0]"),
         ("from sklearn.tree import DecisionTreeClassifier", "assert DecisionTreeClassifier"),
     ],
 )

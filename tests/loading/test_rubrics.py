@@ -101,6 +101,12 @@ def test_a_course_is_recognised_without_its_rubric(rubric, word):
         assert word in backend.supports
 
 
+def test_a_starters_lines_do_not_count_in_comments(tmp_path):
+    comment = "# argparse: train_input test_input train_out test_out metrics_out"
+    with submit(tmp_path, comment, CART, PLAIN) as backend:
+        assert_obeys_depth(backend)
+
+
 def edited(folder, solution, *replacements):
     shutil.copytree(EXAMPLES / solution, folder / "Assignment 1")
     for path in folder.rglob("*.py"):

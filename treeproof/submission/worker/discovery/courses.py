@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,8 +43,9 @@ def _recognised(table: Mapping[str, Any], project: Project) -> str:
     if table.keys() - {"file"}:
         return ""
     sources = project.named(table["file"]) if "file" in table else project.sources
+    codes = [re.sub(r"(?m)^\s*#.*", "", source.text) for source in sources]
     for shape, signs in SIGNS.items():
-        if any(all(sign in source.text for sign in signs) for source in sources):
+        if any(all(sign in code for sign in signs) for code in codes):
             return shape
     return ""
 

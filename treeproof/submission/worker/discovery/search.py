@@ -59,6 +59,9 @@ class Search:
             # A far-fetched call of ours may fail in ways that are no fault of the environment.
             firsts = {trial.recipe.layout.data: trial for trial in reversed(self.trials)}
             likeliest = [firsts[data] for data in self._likely if data in firsts]
+            likeliest += [trial for trial in self.trials if isinstance(trial.error, NameError)] * (
+                not self.subject.is_certain
+            )
             for trial in [best, *likeliest] if best.outcome < Outcome.LOOKS_UP else [best]:
                 raise_any_obstacle(self.subject, trial)
         return best

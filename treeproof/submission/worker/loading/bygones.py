@@ -1,7 +1,8 @@
-"""What NumPy and pandas have dropped, and whose meaning is beyond doubt."""
+"""What NumPy, pandas and SciPy have dropped, and whose meaning is beyond doubt."""
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Collection
 from functools import lru_cache
@@ -36,13 +37,41 @@ FORMER = {
         "pd.DataFrame.append": APPEND.format(ROWS),
     },
 }
+RAGGED_ARRAYS = """\
+def ragged(*arguments, array=np.array, **options):
+    try:
+        return array(*arguments, **options)
+    except ValueError:
+        return array(*arguments, dtype=object)
+np.array = ragged"""
+BARE_KEYS = """\
+def get_group(self, key, get=pd.api.typing.DataFrameGroupBy.get_group):
+    return get(self, (key,) if type(self.keys) is list and type(key) is not tuple else key)
+pd.api.typing.DataFrameGroupBy.get_group = get_group"""
+MODES_IN_ARRAYS = """\
+import functools, scipy.stats
+scipy.stats.mode = functools.partial(scipy.stats.mode, keepdims=True)"""
+IDIOMS = {
+    "numpy": (r"return np\.array\(\[\w+, *\w+\]\)", (1, 24), RAGGED_ARRAYS),
+    "pandas": (r"(?s)groupby\(\[.*get_group\(", (3, 0), BARE_KEYS),
+    "scipy": (r"mode\((?!.*(axis|keepdims)).+\)(\[0\]|\.mode)\[0\]", (1, 11), MODES_IN_ARRAYS),
+}
+"""Code that relies on a former behaviour, the version that ended it, and what brings it back."""
+
+_done: set[str] = set()
 
 
-def restore(package: str, attributes: Collection[str]) -> list[str]:
-    """Put back those that the student's code mentions, and return the lines that did."""
-    lines = [line for name, line in _dropped(package) if name in attributes]
-    exec("\n".join(lines), _aliases())
-    return lines
+def restore(package: str, attributes: Collection[str], text: str) -> list[str]:
+    """Put back what the student's code relies on, and return the code that does so."""
+    codes = [line for name, line in _dropped(package) if name in attributes]
+    if package in IDIOMS:
+        idiom, end, code = IDIOMS[package]
+        version = tuple(map(int, sys.modules[package].__version__.split(".")[:2]))
+        codes += [code] if version >= end and re.search(idiom, text) else []
+    for code in set(codes) - _done:
+        exec(code, _aliases())
+        _done.add(code)
+    return codes
 
 
 @lru_cache(maxsize=None)

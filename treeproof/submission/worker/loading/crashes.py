@@ -21,9 +21,9 @@ def progress(error: BaseException, project: Project) -> list[int]:
 def _frames(error: BaseException, project: Project) -> list[tuple[str, int, str]]:
     frames = ((f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__))
     return [
-        (label, number, line)
+        (label, number or 0, line)  # An interrupted instruction may have no line.
         for label, number in frames
-        if (line := project.line(label, number)) is not None
+        if (line := project.line(label, number or 0)) is not None
     ]
 
 

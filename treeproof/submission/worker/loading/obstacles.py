@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-import traceback
 from collections.abc import Mapping
 
 OTHER_PYTHON = "run it in the course's own environment with --python PATH"
@@ -17,7 +16,11 @@ PYTHON2_MODULES = {"cPickle", "StringIO", "cStringIO", "sets", "Queue", "urllib2
 REMOVED_FROM_PANDAS = re.compile(
     r"'(DataFrame|Series)' object has no attribute '(ix|get_values?|set_value)'"
 )
-OLDER_NUMPY = {"has an inhomogeneous shape": "1.24", "Calling np.sum(generator)": "2.4"}
+OLDER_NUMPY = {
+    "has an inhomogeneous shape": "1.24",
+    "Calling np.sum(generator)": "2.4",
+    "only 0-dimensional arrays can be converted": "2.4",
+}
 UNKNOWN_NAME = re.compile(r"name '(\w+)' is not defined")
 ANY_NAME = "*"
 
@@ -58,20 +61,11 @@ def behind(error: BaseException, unbound: Mapping[str, Obstacle]) -> Obstacle | 
         if match := REMOVED_FROM_PANDAS.search(str(error)):
             needs = f"It needs an older pandas, which has {match[1]}.{match[2]}"
             return Obstacle("missing_package", f"{needs}; {OTHER_PYTHON}.")
-    if isinstance(error, KeyError) and _asks_for_a_group_by_bare_key(error):
-        needs = "It needs pandas below 3, where groupby([column]).get_group takes a bare value"
-        return Obstacle("missing_package", f"{needs}; {OTHER_PYTHON}.")
     for sign, version in OLDER_NUMPY.items():
-        if sign in str(error):
+        if sign in f"{error} {error.__cause__}":
             needs = f"It needs NumPy below {version}, as it fails with {describe(error)}"
             return Obstacle("missing_package", f"{needs.rstrip('.')}; {OTHER_PYTHON}.")
     return None
-
-
-def _asks_for_a_group_by_bare_key(error: KeyError) -> bool:
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    keys = frame.f_code.co_name == "get_group" and getattr(frame.f_locals.get("self"), "keys", ())
-    return isinstance(keys, list) and not isinstance(error.args[0], tuple)
 
 
 def _behind_import(error: ImportError) -> Obstacle:

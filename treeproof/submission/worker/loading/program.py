@@ -49,7 +49,7 @@ class Program:
         self.packages: set[str] = set()
         """The installed packages that the student's code has imported."""
         self.restored: set[str] = set()
-        """The lines that put back what those packages have dropped."""
+        """The code that puts back what those packages have dropped."""
         self.unbound: dict[str, Obstacle] = {}
         """Why each name that was left undefined is so."""
         self.failed: set[Statement] = set()
@@ -239,7 +239,7 @@ class Program:
             return stand_in
         with patience(UNLIMITED):
             module = __import__(name, None, None, fromlist or ())
-        self.restored.update(bygones.restore(package, self.reach.attributes))
+        self.restored.update(bygones.restore(package, self.reach.attributes, importer.text))
         self._after_import()
         return module
 

@@ -113,7 +113,7 @@ def _loading(program: Program, names: list[str], as_module: bool) -> str:
     folders = dict.fromkeys([base, *sorted(program.bases)])
     lines = [f"sys.path[:0] = {[_relative(program, folder) for folder in folders]}"]
     if program.restored:
-        lines.append("# What the code may use of an older NumPy or pandas:")
+        lines.append("# What the code may use of older packages:")
         lines += sorted(program.restored)
     if absent := _absent(program):
         lines.append(f"sys.modules.update(dict.fromkeys({absent}, mock.MagicMock()))  # not needed")
