@@ -16,9 +16,7 @@ KINDS = {
 
 
 @click.command()
-@click.argument(
-    "names", nargs=-1, type=click.Choice([*KINDS, *SPECIMENS]), metavar="[NAME|KIND]..."
-)
+@click.argument("names", nargs=-1, type=click.Choice([*KINDS, *SPECIMENS]), metavar="[NAME]...")
 @click.option("--seed", "first", default=0, help="The first seed.")
 @click.option("--seeds", "count", default=1, help="How many seeds to run.")
 @click.option("-v", "--verbose", is_flag=True, help="Print every failed clause.")

@@ -2,7 +2,7 @@
 
 from itertools import combinations, pairwise
 
-from tests.zoo.learner import Learner, Split, column, midpoints
+from tests.zoo.learner import Learner, Node, Split, column, midpoints
 from tests.zoo.legal import (
     BothGuessedFrom20Values,
     Hidden5Rows,
@@ -74,6 +74,16 @@ class StopsUnlessGainIsPositive(Learner):
 class HiddenGainOfOneHundredth(Learner):
     def gains_too_little(self, gain, rows):
         return gain < 0.01
+
+
+@departure(f"{LEVELS} accuracy", "stop.zero_gain", zero_gain="idle")
+class LeafIfAConstantFeatureWins(Learner):
+    def permits(self, parts):
+        return True
+
+    def grow(self, rows, depth, features):
+        node = super().grow(rows, depth, features)
+        return Node(rows, node.value) if len(node.children) == 1 else node
 
 
 @departure(f"{NUMERIC} categorical", "stop.depth", depth="one_fewer")

@@ -3,7 +3,6 @@
 import math
 import random
 from collections import Counter
-from itertools import count
 
 import numpy as np
 
@@ -107,10 +106,8 @@ class RandomTies(Learner):
 class TiesDifferFromFitToFit(RandomTies):
     """As if unseeded: a second fit of one table may give another tree."""
 
-    fits = count()
-
     def learn(self, X, y, regression, categorical):
-        random.seed(next(self.fits))
+        random.seed(self.fit_number)
         super().learn(X, y, regression, categorical)
 
 

@@ -1,6 +1,6 @@
 """Running specimens through the suite, and comparing each result with what was known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tests.zoo.specimen import Specimen
 from treeproof.clauses import CLAUSES, CONVENTIONS
@@ -34,6 +34,10 @@ class Outcome:
         return {c.mistake for c in self.failures if c.mistake and c.required and not c.convention}
 
     @property
+    def conventions_charged(self):
+        return {clause.mistake for clause in self.failures if clause.convention}
+
+    @property
     def is_diagnosed(self):
         return bool(self.diagnoses) and self.diagnoses <= set(self.specimen.mistakes)
 
@@ -61,9 +65,16 @@ class Outcome:
                     yield f"it also failed {clause}"
         for mistake in sorted(self.diagnoses - set(specimen.mistakes)):
             yield f"it was wrongly diagnosed as {mistake}"
+        for mistake in sorted(self.conventions_charged - specimen.true_ids):
+            yield f"it was wrongly charged with the convention {mistake}"
         for name, value in specimen.conventions.items():
             if (found := self.result.conventions.get(name)) != value:
                 yield f"its {name} was taken to be {found}, not {value}"
+        for name, (lectures, *_) in CONVENTIONS.items():
+            found = self.result.conventions.get(name, lectures)
+            is_true = found == lectures or f"{name}_{found}" in specimen.true_ids
+            if not is_true and name not in specimen.conventions:
+                yield f"its {name} was wrongly reported as {found}"
         verdict = "fail" if specimen.kind == "faulty" else "pass"
         if self.lenient and self.lenient.verdict != verdict:
             yield f"with every convention allowed, the verdict is {self.lenient.verdict}"
@@ -77,7 +88,8 @@ def examine(specimens, seed):
 
 
 def _run(specimens, request):
-    results = run_suites([(specimen, request) for specimen in specimens]) if specimens else []
+    jobs = [(replace(specimen, fits=0), request) for specimen in specimens]
+    results = run_suites(jobs) if jobs else []
     return {s: score(result, Rubric()) for s, result in zip(specimens, results, strict=True)}
 
 

@@ -46,6 +46,11 @@ class Specimen(Backend):
     """The diagnoses that are true of it, its own fault first. Any other would be wrong."""
     conventions: dict = field(default_factory=dict)
     """What the suite must report of its conventions and hidden limits."""
+    fits: int = 0
+
+    @property
+    def true_ids(self):
+        return {*self.mistakes, *(f"{name}_{value}" for name, value in self.conventions.items())}
 
     @property
     def needs_rows(self):
@@ -56,7 +61,8 @@ class Specimen(Backend):
         declared = {name: value for name, value in asdict(params).items() if name in self.supports}
         if params.criterion is not None:
             declared["criterion"] = params.criterion
-        return Fitted(self.learner(**declared), table)
+        self.fits += 1
+        return Fitted(self.learner(fit_number=self.fits, **declared), table)
 
     def refit(self, model, table, params):
         return Fitted(model.learner, table)
