@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from treeproof import plots
-from treeproof.errors import UsageError
 from treeproof.estimators import TreeClassifier, TreeClassifierCV, TreeRegressor
 from treeproof.plots.outline import leaves_below, outline
 from treeproof.plots.surfaces import extents
@@ -125,7 +124,7 @@ def test_a_large_table_with_many_classes_is_sampled_and_named_in_place():
     ],
 )
 def test_a_wrong_call_names_its_cause(draw, cause):
-    with pytest.raises(UsageError, match=cause):
+    with pytest.raises(ValueError, match=cause):
         draw(TreeRegressor().fit(SQUARE.X, SQUARE.y))
 
 
