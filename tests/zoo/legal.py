@@ -298,9 +298,11 @@ class ColumnKindGuessedFromShareOfValues(Learner):
 
 @legal(f"{NUMERIC} categorical", "robust.few_values")
 class BothGuessedFrom20Values(Learner):
+    few_values = 20
+
     def learn(self, X, y, regression, categorical):
-        guessed = [len(set(values)) <= 20 for values in zip(*X, strict=True)]
-        super().learn(X, y, len(set(y)) > 20, guessed)
+        guessed = [len(set(values)) <= self.few_values for values in zip(*X, strict=True)]
+        super().learn(X, y, len(set(y)) > self.few_values, guessed)
 
 
 @legal(f"{NUMERIC} categorical", "robust.few_values")

@@ -68,7 +68,9 @@ class Outcome:
         for mistake in sorted(self.conventions_charged - specimen.true_ids):
             yield f"it was wrongly charged with the convention {mistake}"
         for name, value in specimen.conventions.items():
-            if (found := self.result.conventions.get(name)) != value:
+            # Beside a fault, a convention may go unreported.
+            found = self.result.conventions.get(name, value if specimen.kind == "faulty" else None)
+            if found != value:
                 yield f"its {name} was taken to be {found}, not {value}"
         for name, (lectures, *_) in CONVENTIONS.items():
             found = self.result.conventions.get(name, lectures)

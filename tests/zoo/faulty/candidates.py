@@ -91,7 +91,7 @@ class SplitBetweenEqualValues(Learner):
         return scored
 
 
-@faulty(NUMERIC_CLASSES, "split.best", "features_cast_to_int")
+@faulty(NUMERIC_CLASSES, "split.best", "features_cast_to_int threshold_elsewhere")
 class FeaturesCastToInteger(Learner):
     def learn(self, X, y, regression, categorical):
         super().learn([[int(value) for value in x] for x in X], y, regression, categorical)
@@ -117,7 +117,7 @@ class ColumnKindGuessedAtEveryNode(Learner):
         return super().candidates(rows, features)
 
 
-@faulty(NUMERIC_CLASSES, "split.midpoint", "midpoint_floored")
+@faulty(NUMERIC_CLASSES, "split.midpoint", "midpoint_floored threshold_elsewhere")
 class MidpointByFloorDivision(Learner):
     def thresholds(self, values):
         return [(low + high) // 2 for low, high in pairwise(sorted(set(values)))]

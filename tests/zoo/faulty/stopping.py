@@ -66,7 +66,7 @@ class Hidden30Rows(Learner):
     min_samples_split = 30
 
 
-@faulty(NUMERIC_CLASSES, "stop.exhausted", "harsh_min_gain")
+@faulty(NUMERIC_CLASSES, "stop.exhausted", "harsh_min_gain", zero_gain="stop")
 class HiddenGainOfOneTwentieth(Learner):
     def gains_too_little(self, gain, rows):
         return gain < 0.05
