@@ -13,7 +13,7 @@ def assemble(table: Coded, *columns: Array) -> Tree:
     sizes, loss, value, feature, branches, before, first = columns
     by_threshold = (branches > 0) & ~np.array(table.categorical).take(feature)
     parents = by_threshold.nonzero()[0]
-    second, features = branches.cumsum().take(parents) - 1, feature.take(parents)
+    second, features = np.add.accumulate(branches)[parents] - 1, feature[parents]
     threshold = np.full(len(sizes), np.nan)
     threshold[parents] = midpoints(*(table.X[rows[second], features] for rows in (before, first)))
     level = np.full(len(sizes), -1)

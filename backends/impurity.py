@@ -31,7 +31,7 @@ def summarise(y: Array, starts: Array, sizes: Array, criterion: str, classes: in
         loss = count_loss(counts, sizes, criterion)
         return Summary(counts, loss, loss > 0)
     # Taking off a member first keeps the digits that a large common offset would round away.
-    first = y.take(starts)
+    first = y[starts]
     residuals = y - first.repeat(sizes)
     impure = np.logical_or.reduceat(residuals, starts)
     shift = np.add.reduceat(residuals, starts) / sizes
@@ -44,9 +44,9 @@ def count_loss(counts: Array, sizes: Array, criterion: str) -> Array:
     if criterion == "accuracy":
         loss = (sizes - counts.max(axis=1)).astype(np.float64)
     elif criterion == "gini":
-        loss = np.add.reduce(counts * (sizes[:, None] - counts), axis=1) / sizes
+        loss = (sizes * sizes - np.add.reduce(counts * counts, 1)) / sizes
     else:
-        loss = np.add.reduce(counts * np.log2(sizes[:, None] / np.maximum(counts, 1)), axis=1)
+        loss = np.add.reduce(counts * np.log2(sizes[:, None] / np.maximum(counts, 1)), 1)
     return np.asarray(loss)
 
 
@@ -60,6 +60,6 @@ def entropy_table(rows: int) -> tuple[Array, float]:
 
 def midpoints(low: Array, high: Array) -> Array:
     """`reference.growing.midpoint`, for arrays."""
-    low, high = low.astype(np.float64), high.astype(np.float64)
+    low, high = np.asarray(low, np.float64), np.asarray(high, np.float64)
     middle: Array = np.maximum(low, np.minimum(low / 2 + high / 2, np.nextafter(high, low)))
     return middle

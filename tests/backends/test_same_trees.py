@@ -9,6 +9,7 @@ from hypothesis.extra.numpy import arrays
 from tests.backends.tables import assert_same_tree, random_column, random_problem, random_targets
 from treeproof.backends.compiled import bins
 from treeproof.backends.own import FlatBackend, ReferenceBackend
+from treeproof.backends.sweep import lines, search
 from treeproof.reference.losses import CRITERIA
 from treeproof.reference.problem import Params, Table
 
@@ -22,12 +23,21 @@ def fit_with_lines_only(table, params):
         return FlatBackend("compiled").fit(table, params)
 
 
+def sweep_as_if_large(table, params):
+    """A small table would otherwise never be counted, divided or scored in blocks."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "CELLS", 8)
+        patch.setattr(lines, "CELLS", 32)
+        patch.setattr(lines, "FEW", 0)
+        return FlatBackend("sweep").fit(table, params)
+
+
 def assert_all_agree(table, params):
     expected = ReferenceBackend().fit(table, params)
     probes = np.random.default_rng(0).permuted(table.X, axis=0)
     predictions = expected.predict(probes)
     models = [FlatBackend(name).fit(table, params) for name in ENGINES]
-    for model in [*models, fit_with_lines_only(table, params)]:
+    for model in [*models, fit_with_lines_only(table, params), sweep_as_if_large(table, params)]:
         assert_same_tree(model, expected.root)
         np.testing.assert_allclose(model.predict(probes), predictions, rtol=1e-12, atol=1e-15)
 
@@ -69,6 +79,23 @@ def test_compiled_and_sweep_agree_on_larger_tables(seed):
     assert_same_arrays(swept.tree, compiled.tree)
     probes = rng.permuted(X, axis=0)
     np.testing.assert_allclose(swept.predict(probes), compiled.predict(probes), rtol=1e-9)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA["classification"])
+@pytest.mark.parametrize("least", [1, 7])
+def test_compiled_and_sweep_agree_on_many_features_with_few_values(criterion, least):
+    rng = np.random.default_rng(least)
+    X = rng.integers(rng.integers(1, 18, size=50), size=(1500, 50)).astype(float)
+    y = (X[:, :6].sum(axis=1) / 4 + rng.random(1500)).astype(int)
+    table, params = Table(X, y, "classification", (False,) * 50), Params(criterion, 9, 2, least)
+    assert_same_arrays(*(FlatBackend(name).fit(table, params).tree for name in ENGINES[1:]))
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e-150, 1e139])
+def test_targets_of_extreme_size_give_the_references_tree(scale):
+    rng = np.random.default_rng(0)
+    table = Table(rng.random((30, 3)), rng.normal(size=30) * scale, "regression", (False,) * 3)
+    assert_all_agree(table, Params())
 
 
 @pytest.mark.parametrize("name", ENGINES)

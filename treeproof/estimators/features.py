@@ -63,10 +63,10 @@ def for_predicting(X: Any, names: Sequence[str] | None, all_levels: Levels, mode
 
 
 def first_not_finite(values: Array) -> tuple[int, ...] | None:
-    with np.errstate(all="ignore"):
-        if np.isfinite(np.add.reduce(values, axis=None)):
-            return None
-    return next(map(tuple, np.argwhere(~np.isfinite(values)).tolist()), None)
+    finite = np.isfinite(values)
+    if np.count_nonzero(finite) == finite.size:
+        return None
+    return tuple(map(int, np.unravel_index(finite.argmin(), finite.shape)))
 
 
 def is_missing(value: Any) -> bool:
