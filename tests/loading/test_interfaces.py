@@ -406,6 +406,21 @@ def test_columns_of_either_kind(tmp_path, parameter, test):
         assert_takes_levels(backend)
 
 
+@pytest.mark.parametrize(
+    ("branch", "is_tested"),
+    [("by_level(X)", True), ("raise TypeError", False), ("X = X[:, 1:]", False)],
+)
+def test_a_broken_part_for_categories_is_tested_and_an_absent_one_is_not(
+    tmp_path, branch, is_tested
+):
+    code = starting_with(
+        f"categorical = isinstance(X[0, 0], str)\n        if categorical: {branch}"
+    )
+    code = code.replace("cut_up(X,", "cut_up(X[:, -1:],").replace("root, row)", "root, row[-1:])")
+    with submit(tmp_path, CART, code) as backend:
+        assert ("categorical" in backend.supports) == is_tested
+
+
 def test_probabilities_come_in_the_order_of_the_sorted_labels(tmp_path):
     code = """
     classes_ = property(lambda self: self.labels)

@@ -148,7 +148,20 @@ class Evidence:
         pairs = [pair for table in tables for pair in zip(table.keys, table.values)]
         keys = [key for key, value in pairs if key and names_in([value]) & functions]
         compared = [part for test in tests for part in _operands(test)]
-        return [*sorted(texts_in(compared)), *sorted(texts_in(keys))]
+        return [*sorted(texts_in(compared)), *sorted(texts_in(keys)), *self._implied_criteria]
+
+    @property
+    def _implied_criteria(self) -> list[str]:
+        """`if criterion == "gini": ... else: entropy` takes any other word for entropy."""
+        return [
+            other
+            for node in self.nodes
+            if isinstance(node, (ast.If, ast.IfExp)) and texts_in(_operands(node.test))
+            for named, other in (("gini", "entropy"), ("entropy", "gini"))
+            if named in words_in(node.test)
+            for part in _listed(node.orelse)
+            if not isinstance(part, (ast.If, ast.Raise)) and other in words_in(part)
+        ]
 
     def compared_with(self, name: str) -> list[str]:
         return sorted(text for text, names in self._tests_of_text if name in names)
@@ -194,12 +207,15 @@ class Evidence:
         return ast.Add in steps and ast.Sub not in steps
 
     def _splits_by_equality(self, branch: ast.If | ast.IfExp) -> bool:
-        arms = [branch.body, branch.orelse]
-        inside = list(walk(n for arm in arms for n in (arm if isinstance(arm, list) else [arm])))
+        inside = list(walk([*_listed(branch.body), *_listed(branch.orelse)]))
         return all(
             any(map(_may_be_a_split, _comparisons(inside, operators)))
             for operators in (ORDERINGS, (ast.Eq,))
         )
+
+
+def _listed(arm: list[ast.stmt] | ast.expr) -> list[ast.AST]:
+    return [*arm] if isinstance(arm, list) else [arm]
 
 
 def _operands(test: ast.AST) -> list[ast.AST]:

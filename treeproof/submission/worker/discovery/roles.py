@@ -118,7 +118,8 @@ def _row_limit(parameter: Parameter, *_: Any) -> list[str] | None:
         return [f"min_samples_{exact[1]}"]
     least = parameter.words & LEAST or parameter.letters.startswith("min")
     about_rows = re.search(
-        "sample|size|row|instance|point|example|obs|leaf|split|node|count|num", parameter.letters
+        "sample|size|row|instance|point|example|obs|leaf|split|node|count|num|data",
+        parameter.letters,
     )
     about_loss = re.search("gain|impurity|error|decrease|weight|loss", parameter.letters)
     is_leaf_size = "leaf" in parameter.words and parameter.words & ROWS

@@ -15,6 +15,7 @@ from .subject import Subject
 from .trials import Outcome, Trial
 
 TASKS = tuple(CRITERIA)
+SLIPS = (NameError, LookupError, ArithmeticError, RecursionError, TooSlow)
 
 
 class Skill(NamedTuple):
@@ -156,10 +157,11 @@ def _beyond_numbers(
     if trial.outcome < Outcome.WRONG or not (is_told or subject.evidence.tells_categories_apart):
         return trial, ["numeric"]
     levelled, works = _with_levels(subject, task, trial)
-    if not works:
+    mixed = trials.attempt(subject.program, levelled.recipe, task, "mixed")
+    # A tree that refuses categories says so by the error's type, and one that skips them fits this.
+    if not works and (is_told or not isinstance(mixed.error, SLIPS)):
         notes.append(_untested("categorical", "numeric,categorical"))
         return trial, ["numeric"]
-    mixed = trials.attempt(subject.program, levelled.recipe, task, "mixed")
     mixes = mixed.outcome == Outcome.RIGHT and levelled.recipe.layout.levels != "category"
     return levelled, ["numeric", "categorical", *["mixed"] * mixes]
 

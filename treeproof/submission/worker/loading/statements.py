@@ -109,7 +109,7 @@ def is_docstring(node: ast.AST) -> bool:
 def is_unwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     """Whether the body is still a starter's."""
     body = [node for node in function.body if not is_docstring(node)]
-    return all(isinstance(node, (ast.Pass, ast.Raise)) for node in body)
+    return all(isinstance(node, (ast.Pass, ast.Raise, ast.Assert)) for node in body)
 
 
 def bound_name(alias: ast.alias) -> str:
