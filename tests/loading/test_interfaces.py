@@ -368,6 +368,12 @@ def test_limits_with_vague_names_are_lifted_and_not_tested(tmp_path):
     assert settings_seen(tmp_path, signature, Params()) == (set(), "[1, 0.0, 2, False, 1e-09]")
 
 
+def test_a_criterion_in_an_else_is_tested_too(tmp_path):
+    body = "gini = entropy = 0; gini if how == 'gini' else entropy"
+    supported, seen = settings_seen(tmp_path, "how='gini'", Params("entropy"), body)
+    assert (supported, seen[:10]) == ({"gini", "entropy"}, "['entropy'")
+
+
 def test_a_criterion_is_set_only_by_a_name_that_the_code_knows(tmp_path):
     body = "assert how in ('Gini', 'info_gain', 'gain_ratio')"
     seen = settings_seen(tmp_path, "how='Gini'", Params("entropy"), body)
