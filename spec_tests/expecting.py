@@ -53,7 +53,9 @@ def expect_any_answer(example: Example, tree: Fitted) -> None:
         if "probabilities" in example.any_of[0] and "probabilities" in tree.backend.supports:
             got["probabilities"] = tree.probabilities(example.probes)
     except Fault as fault:
-        broken = Broken.by(fault, counterexample=table_of(tree.backend, Observation(tree.case)))
+        broken = Broken.by(
+            fault, counterexample=table_of(tree.backend, Observation(tree.case, fault=fault))
+        )
         broken.result.message = f"In {example.name}: {fault.message}"
         raise broken from None
     spread = float(example.table.y.max() - example.table.y.min())
@@ -68,7 +70,10 @@ def expect_any_answer(example: Example, tree: Fitted) -> None:
     ]
     if all(differences):
         name = differences[0][0]
-        shown = table_of(tree.backend, Observation(tree.case))
+        places = [tree.case.probes.index(tuple(probe)) for probe in example.probes]
+        legal = [right["predictions"] for right in example.any_of]
+        ending = f"print(got)\nassert [got[row] for row in {places}] in {legal}"
+        shown = table_of(tree.backend, Observation(tree.case), ending * (name == "predictions"))
         wanted = " or ".join(value_text(right[name]) for right in example.any_of)
         message = f"In {example.name}, the {name} should be {wanted}, not {value_text(got[name])}."
         raise Broken(message, counterexample=shown)

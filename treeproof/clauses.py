@@ -143,7 +143,7 @@ CLAUSES = {clause.id: clause for clause in _CLAUSES}
 
 CONVENTIONS: dict[str, tuple[str, ...]] = {
     "threshold": ("midpoint", "lower", "upper", "elsewhere"),
-    "zero_gain": ("split", "idle", "stop"),
+    "zero_gain": ("split", "stop", "idle"),
     "depth": ("edges", "one_fewer", "one_more"),
     "categories": ("multiway", "one_vs_rest", "ordered", "subset"),
     "pruning": ("bottom_up", "top_down"),

@@ -72,7 +72,8 @@ def charges(subject: Subject, reading: Reading, allowed: Allowed) -> Iterator[Ch
     ):
         if witnesses := [seen for seen in accepted if rejects(seen, charge.lawful)]:
             # A threshold seems to lie anywhere if, for some unknown reason, the split is another.
-            if rejected and rules.threshold == "elsewhere" and charge.clause == "split.midpoint":
+            is_anywhere = rules.threshold == "elsewhere" and charge.clause == "split.midpoint"
+            if not reading.is_sure or (rejected and is_anywhere):
                 charge = Charge(charge.clause, (), charge.lawful)
             yield replace(charge, witnesses=witnesses, actual=rules)
 

@@ -105,6 +105,11 @@ def widened(choices: Choices) -> Choices:
     return wide
 
 
+def looseness(option: Option) -> tuple[float, int]:
+    name = next(iter(option))
+    return option.get("hidden_gain", 0), [*CONVENTIONS[name], *SUBTYPES].index(option[name])
+
+
 def loosest(rules: Rules) -> Rules:
     return replace(rules, **LOOSEST["threshold"], **LOOSEST["zero_gain"])
 

@@ -23,10 +23,12 @@ Outcome = tuple[tuple[int, Any, tuple[float, ...]], ...]
 """For some probes: the probe's number, its prediction and its class shares."""
 
 
-def table_of(backend: Backend, seen: Observation, ending: str = "print(got)") -> Counterexample:
-    """The table and the answers alone: all that there is to show of a crash."""
-    case = seen.case
-    code = backend.snippet(case.table(), case.params, matrix(case.asked), case.probabilities)
+def table_of(backend: Backend, seen: Observation, ending: str | None = None) -> Counterexample:
+    """The table and the answers alone. A snippet comes with it if it crashes or has an `ending`."""
+    case, ending = seen.case, ending or ("print(got)" if seen.fault else None)
+    code = ending and backend.snippet(
+        case.table(), case.params, matrix(case.asked), case.probabilities
+    )
     if code and case.filler:
         code = f"{code.rstrip()}\ngot = got[:{len(case.probes)}]"
     answers = seen.predictions if seen.probabilities is None else seen.probabilities

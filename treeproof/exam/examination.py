@@ -6,14 +6,13 @@ from typing import Any, cast
 from treeproof.clauses import CLAUSES, VARIANTS
 from treeproof.contract import Backend
 from treeproof.exam import hidden_limits
-from treeproof.exam.charges import Charge, convention
-from treeproof.exam.choices import conventions_of
+from treeproof.exam.behaviour import behaviour
+from treeproof.exam.charges import Charge
 from treeproof.exam.failure import Broken, prove
 from treeproof.exam.guesses import find_guesses, scale_for
 from treeproof.exam.hidden_limits import HiddenLimits
 from treeproof.exam.inquiry import Habits, Inquiry, Syllabus
 from treeproof.exam.subject import FEATURES, Subject
-from treeproof.judge.rules import DEEPEST_MEASURED, Rules
 from treeproof.reference.losses import CRITERIA
 from treeproof.reference.problem import Task
 from treeproof.request import Request
@@ -51,18 +50,16 @@ class Examination:
         """Where variants differ, a departure from the lectures is the one reported."""
         found: dict[str, Any] = {}
         inquiries = [inquiry for group in self._inquiries.values() for inquiry in group]
-        readable = [i for i in inquiries if i.reading.evidence and not i.never_splits]
+        readable = [i for i in inquiries if i.reading.is_sure and not i.never_splits]
         unmixed = [inquiry for inquiry in readable if inquiry.subject.columns != "mixed"]
         classifiers = [i for i in unmixed if i.subject.task == "classification"]
         sure = [i for i in classifiers or unmixed if i.subject.criterion or not i.reading.rejected]
         if criteria := dict.fromkeys(i.rules.criterion for i in sure):
             found["criterion"] = ", ".join(criteria)
         for inquiry in unmixed:
-            rules = inquiry.rules
-            for name in conventions_of(inquiry.subject):
-                if name in rules.departures or name not in found:
-                    found[name] = convention(rules, name)
-            found |= _hidden(rules)
+            for name, value in behaviour(inquiry.subject, inquiry.reading).items():
+                if name in inquiry.rules.departures or name not in found:
+                    found[name] = value
         return found
 
     def notes(self) -> list[str]:
@@ -110,11 +107,3 @@ class Examination:
         asked = VARIANTS if self.request.variants is None else self.request.variants & set(VARIANTS)
         offered = [v for v in asked if set(v.split("-")) <= set(self.backend.supports)]
         return self.request.budget / max(sum(len(self._subjects(v)) for v in offered), 1)
-
-
-def _hidden(rules: Rules) -> dict[str, int]:
-    names = ("hidden_split", "hidden_leaf", "hidden_depth")
-    found = {name: getattr(rules, name) for name in names if name in rules.departures}
-    if found.get("hidden_depth") == DEEPEST_MEASURED:
-        del found["hidden_depth"]
-    return found

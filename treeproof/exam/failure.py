@@ -12,7 +12,7 @@ from treeproof.judge.search import accepts, rejects
 from treeproof.result import ClauseResult, Counterexample
 from treeproof.wording import value_text
 
-SHOWN_PROBES = 3
+SHOWN_PROBES = 2
 
 
 class Broken(AssertionError):

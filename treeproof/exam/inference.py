@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-from treeproof.exam.choices import LOOSEST, Choices, explains, loosest, widened
+from treeproof.exam.choices import LOOSEST, Choices, explains, looseness, loosest, widened
 from treeproof.exam.subject import Subject
 from treeproof.judge.case import Observation
 from treeproof.judge.rules import Mistake, Rules, varied
@@ -37,6 +37,11 @@ class Reading:
     @cached_property
     def rejected(self) -> list[Observation]:
         return [seen for seen in self.evidence if rejects(seen, self.rules)]
+
+    @property
+    def is_sure(self) -> bool:
+        """A learner that is mostly wrong seems to have conventions that it has not."""
+        return 3 * len(self.rejected) < len(self.evidence)
 
     @property
     def accepted(self) -> list[Observation]:
@@ -160,7 +165,9 @@ class Sieve:
 
 def _tightened(rules: Rules, evidence: Sequence[Observation], choices: Choices) -> Rules:
     for name in LOOSEST:
-        tighter = (replace(rules, **option) for option in choices.get(name, ()))
+        tighter = (
+            replace(rules, **option) for option in sorted(choices.get(name, ()), key=looseness)
+        )
         rules = next((option for option in tighter if explains(option, evidence)), rules)
     return rules
 

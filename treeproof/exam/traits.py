@@ -120,7 +120,8 @@ def unexplained_charges(
 ) -> Iterator[Charge]:
     """Wrong answers that no known mistake explains. A trait places them, but names nothing."""
     clauses = list(dict.fromkeys(seen.case.clause for seen in rejected))
-    if len(clauses) > 1 and (traits := _traits_of(rejected, accepted, rules)):
+    is_rare = 2 * len(rejected) < len(accepted)
+    if is_rare and len(clauses) > 1 and (traits := _traits_of(rejected, accepted, rules)):
         yield Charge(traits[0].clause, rejected, rules)
     else:
         for clause in clauses:
@@ -134,18 +135,16 @@ def crash_charges(
     for seen in crashed:
         assert seen.fault
         by_place[seen.fault.kind, seen.fault.where].append(seen)
-    for group in by_place.values():
-        traits = _traits_of(group, answered, rules) or _traits_of(crashed, answered, rules)
-        clauses = [trait.clause for trait in traits] or [seen.case.clause for seen in group]
-        if traits and len(set(clauses)) == 1:
-            yield Charge(clauses[0], group, rules, None, traits[0].id, traits[0].diagnosis)
-        else:
-            yield Charge("split.best" if "split.best" in clauses else clauses[0], group, rules)
     # A clause whose every case crashed has shown nothing, whatever the cause.
     shown = {seen.case.clause for seen in answered}
-    for clause in dict.fromkeys(seen.case.clause for seen in crashed):
-        if clause not in shown:
-            yield Charge(clause, [seen for seen in crashed if seen.case.clause == clause], rules)
+    for group in by_place.values():
+        traits = _traits_of(group, answered, rules) or _traits_of(crashed, answered, rules)
+        own = list(dict.fromkeys(seen.case.clause for seen in group))
+        placed = [trait.clause for trait in traits] or ["split.best"] * ("split.best" in own) or own
+        named = (traits[0].id, traits[0].diagnosis) if traits and len(set(placed)) == 1 else ()
+        for clause in [clause for clause in own if clause not in shown] or placed[:1]:
+            witnesses = [seen for seen in group if seen.case.clause == clause] or group
+            yield Charge(clause, witnesses, rules, None, *named)
 
 
 def _traits_of(
@@ -159,13 +158,13 @@ def _traits_of(
         for trait in TRAITS
         if all(_meets(trait, seen.case, rules, any) for seen in failed)
     }
-    fewest = min([*escapes.values(), len(failed) // 2 if len(failed) > 3 else 0])
+    fewest = min([*escapes.values(), len(failed) // 4])
     return [trait for trait, count in escapes.items() if count == fewest]
 
 
 def _meets(trait: Trait, case: Case, rules: Rules, trees: Callable[[Iterable[bool]], bool]) -> bool:
     """Whether `any` or `all` of the legal trees have a node with the trait."""
-    grower = Grower(case, rules)
+    grower, own_rows = Grower(case, rules), (1 << len(case.y) - case.filler) - 1
 
     def ways(node: Node) -> Iterator[bool]:
         moves = grower.moves(node)
@@ -177,6 +176,7 @@ def _meets(trait: Trait, case: Case, rules: Rules, trees: Callable[[Iterable[boo
 
     @cache
     def below(node: Node) -> bool:
-        return trait.holds_at(grower, node) or trees(ways(node))
+        is_filler = not node.rows & own_rows
+        return not is_filler and (trait.holds_at(grower, node) or trees(ways(node)))
 
     return below(grower.root)
