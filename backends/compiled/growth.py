@@ -21,6 +21,11 @@ from treeproof.reference.problem import Array, Params
 def grow(table: Coded, params: Params) -> Tree:
     if len(table) >= MOST_ROWS:
         raise UsageError(f"The compiled backend takes fewer than {MOST_ROWS:,} rows.")
+    return assemble(table, *_columns(table, params))
+
+
+def _columns(table: Coded, params: Params) -> tuple[Array, ...]:
+    """Copies, so that the search's records are freed before the tree is assembled."""
     nodes, rows = _search(table, params)
     order = np.empty(len(nodes), dtype=np.uint32)
     _breadth_first(nodes, np.zeros(len(nodes) + 1, dtype=np.uint32), order)
@@ -34,8 +39,8 @@ def grow(table: Coded, params: Params) -> Tree:
         _count_classes(sizes, branches, labels, np.zeros(len(nodes), dtype=np.intp), value)
     else:
         value = nodes["mean"].copy()
-    edges = nodes["before"][1:], nodes["first"][1:]
-    return assemble(table, sizes, nodes["loss"].copy(), value, feature, branches, *edges)
+    edges = nodes["before"][1:].copy(), nodes["first"][1:].copy()
+    return sizes, nodes["loss"].copy(), value, feature, branches, *edges
 
 
 def _search(table: Coded, params: Params) -> tuple[Array, Array]:
