@@ -33,7 +33,7 @@ def summarise(y: Array, starts: Array, sizes: Array, criterion: str, classes: in
     # Taking off a member first keeps the digits that a large common offset would round away.
     first = y[starts]
     residuals = y - first.repeat(sizes)
-    impure = np.logical_or.reduceat(residuals, starts)
+    impure = np.logical_or.reduceat(residuals.astype(bool), starts)
     shift = np.add.reduceat(residuals, starts) / sizes
     residuals -= shift.repeat(sizes)
     return Summary(first + shift, np.add.reduceat(residuals * residuals, starts), impure, residuals)

@@ -10,14 +10,14 @@ from treeproof.reference.problem import Array
 
 MOST_VALUES = 32
 
-COUNTS_PER_ROW = 3.5
+COUNTS_PER_ROW = {"gini": 4, "accuracy": 4, "entropy": 2}
 """How many counts can be scored in the time that one row takes to sweep."""
 
 
-def pays(tier: Tier, lines: Lines, classes: int) -> bool:
+def pays(tier: Tier, lines: Lines, criterion: str) -> bool:
     values = lines.highest.max() + 1
-    counts = classes * len(tier.sizes) * values
-    return bool(values <= MOST_VALUES and 0 < counts < COUNTS_PER_ROW * len(tier.rows))
+    affordable = COUNTS_PER_ROW.get(criterion, 0) * len(tier.rows)
+    return bool(values <= MOST_VALUES and tier.targets.size * values < affordable)
 
 
 def best_gains(tier: Tier, lines: Lines, y: Array, criterion: str, least: int) -> Array:
@@ -25,7 +25,7 @@ def best_gains(tier: Tier, lines: Lines, y: Array, criterion: str, least: int) -
     (nodes, classes), values = tier.targets.shape, (lines.highest.max() + 1)
     labels, node_of_row = y[tier.rows].astype(np.intp), np.arange(nodes).repeat(tier.sizes)
     best = np.empty((len(lines.ranks), nodes))
-    step = CELLS // max(len(tier.rows), classes * nodes * values) or 1
+    step = 2 * CELLS // (len(tier.rows) + classes * nodes * values) or 1
     for start in range(0, len(best), step):
         ranks = lines.ranks[start : start + step].take(tier.rows, axis=1)
         cells = ranks.astype(np.intp)

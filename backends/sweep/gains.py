@@ -64,14 +64,15 @@ class Gains:
 
         A node's residuals sum to zero, so one running sum serves the whole tier.
         """
-        self.by_row[tier.rows] = residuals / (np.sqrt(squares) * self.unit).repeat(tier.sizes)
+        scaled = residuals / (np.sqrt(squares) * self.unit).repeat(tier.sizes)
+        self.by_row[tier.rows] = scaled.astype(np.int64)
         left, right = self._sides(tier)
         weights = self.weight[left] + self.weight[right]
 
         def score(order: Array) -> Array:
             sums = self.by_row.take(order)
-            # Half a unit is lost in rounding anyway, and keeps 0 from meeting a barred weight.
-            gains: Array = np.add.accumulate(sums, 1, out=sums) + 0.5
+            gains = _running(sums).astype(float)
+            gains += 0.5  # Lost in rounding anyway, it keeps 0 from meeting a barred weight.
             gains *= gains
             gains *= weights
             return gains
@@ -92,8 +93,8 @@ class Gains:
 
         def score(order: Array) -> Array:
             on_left, on_right = self._deal(order, joining, leaving)
-            gains: Array = (np.add.accumulate(on_left, 1, out=on_left) - earlier) * per_left
-            gains += (until_end - np.add.accumulate(on_right, 1, out=on_right)) * per_right
+            gains: Array = (_running(on_left) - earlier) * per_left
+            gains += (until_end - _running(on_right)) * per_right
             gains += offset
             return gains
 
@@ -109,9 +110,8 @@ class Gains:
 
         def score(order: Array) -> Array:
             (changes,) = self._deal(order, change)
-            np.add.accumulate(changes, 1, out=changes)
-            changes += from_sizes
-            gains: Array = changes * scale
+            gains: Array = (_running(changes) + from_sizes).astype(float)
+            gains *= scale
             return gains
 
         return score
@@ -158,3 +158,8 @@ class Gains:
         for target, values in zip(dealt, listed_by_class, strict=True):
             target.ravel()[places] = values[None].repeat(len(order), 0).ravel()
         return dealt
+
+
+def _running(lines: Array) -> Array:
+    """Each line's running sums, in place."""
+    return np.add.accumulate(lines, 1, out=lines)

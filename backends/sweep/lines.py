@@ -78,7 +78,7 @@ class Lines:
         keys += by_node[: len(tier.sizes)].repeat(tier.sizes)
         keys.sort()
         keys &= row_mask
-        return np.asarray(keys, np.intp)
+        return keys.astype(np.intp)
 
     @cached_property
     def _keys(self) -> tuple[Array, Array, Array]:

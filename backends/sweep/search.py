@@ -59,7 +59,7 @@ class Search:
             return top, feature, lines.order.ravel()[places], good
 
         # These gains are too many to keep, so the chosen feature's are worked out again.
-        if len(self.categorical) == 0 and counting.pays(tier, lines, self.table.classes):
+        if len(self.categorical) == 0 and counting.pays(tier, lines, self.criterion):
             least = self.params.min_samples_leaf
             best = counting.best_gains(tier, lines, self.table.y, self.criterion, least)
             top, enough, feature = _first_best(best)

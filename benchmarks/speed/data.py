@@ -41,6 +41,11 @@ def other_shapes() -> Iterator[tuple[str, Task]]:
     yield "sine, 10,000 × 1", Task(X[:10_000, :1], np.sin(6 * X[:10_000, 0]) + y[10_000:] / 50)
     steps = np.arange(3_000)
     yield "a chain of depth 2,999", Task(steps[:, None].astype(np.float64), steps % 2, "gini")
+    yield from bundled()
+
+
+def bundled() -> Iterator[tuple[str, Task]]:
+    """The real tables that ship with scikit-learn."""
     for name in ("iris", "wine", "breast_cancer", "digits", "diabetes"):
         X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
         criterion = "squared_error" if name == "diabetes" else "gini"

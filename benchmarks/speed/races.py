@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.speed import contenders, memory
 from benchmarks.speed.contenders import PEERS, Entry
-from benchmarks.speed.data import Task, friedman, other_shapes
+from benchmarks.speed.data import Task, bundled, friedman, other_shapes
 from benchmarks.timing import best_time
 from treeproof.estimators import TreeRegressorCV
 from treeproof.reference.problem import Array
@@ -21,13 +21,14 @@ Rows = Iterator[list[str]]
 SAME_LOSS = 1e-3
 """As a share of one leaf's loss. Libraries break ties differently, so it cannot be 0."""
 
+CRITERIA = ("squared_error", "gini", "entropy")
+
 FIT_HEADING = ["treeproof", "Over scikit-learn", "Over the fastest peer"]
 
 
 def fit() -> Rows:
     yield ["Fit, 20 features", *FIT_HEADING]
-    criteria = ("squared_error", "gini", "entropy")
-    for rows, criterion, depth in product((20_000, 200_000), criteria, (8, None)):
+    for rows, criterion, depth in product((20_000, 200_000), CRITERIA, (8, None)):
         task = friedman(rows, 20, criterion)._replace(depth=depth)
         yield [f"{rows:,} rows, `{criterion}`, {_limit(depth)}", *_race(task)]
 
@@ -66,15 +67,19 @@ def use() -> Rows:
 
 
 def without_numba() -> Rows:
-    yield ["Fit with `sweep`, no depth limit", "treeproof", "Over scikit-learn"]
-    sizes, criteria = [(200, 5), (20_000, 20)], ("squared_error", "gini", "entropy")
-    for (rows, width), criterion in product(sizes, criteria):
-        task = friedman(rows, width, criterion)
+    """What `auto` does in a fresh process. With so many fits, it would soon load `compiled`."""
+    yield ["Fit with `sweep`", "treeproof", "Over scikit-learn"]
+    sizes = [(200, 5, 8), (200, 5, None), (20_000, 20, None)]
+    tasks = [
+        (f"{rows:,} × {width}", friedman(rows, width, criterion)._replace(depth=depth))
+        for (rows, width, depth), criterion in product(sizes, CRITERIA)
+    ]
+    for name, task in [*tasks, *bundled()]:
         entries = {
             "treeproof": contenders.treeproof(task, backend="sweep"),
             "scikit-learn": contenders.scikit_learn(task),
         }
-        yield [f"{rows:,} × {width}, `{criterion}`", *_compare(task, entries)[:2]]
+        yield [f"{name}, `{task.criterion}`, {_limit(task.depth)}", *_compare(task, entries)[:2]]
 
 
 def large() -> Rows:
