@@ -48,6 +48,8 @@ WITH_THRESHOLDS = {
         "in X]", "in X.values]"
     ),
     "lists": PLAIN.replace("self.root = ", "X, y = X + [], y + []; self.root = "),
+    "lists, as only a mixed leaf shows": "import numpy as np"
+    + PLAIN.replace("self.root = ", "np.e, self.max_depth > 1 or y.count(0); self.root = "),
     "a column of labels": PLAIN.replace("(X, y, self", "(X, y[:, 0], self"),
     "text labels": PLAIN.replace("(X, y, self", "(X, [label.strip() for label in y], self"),
     "a timer around fit": "def timed(f):\n  return lambda *args: f(*args)"

@@ -64,7 +64,24 @@ class Search:
             )
             for trial in [best, *likeliest] if best.outcome < Outcome.LOOKS_UP else [best]:
                 raise_any_obstacle(self.subject, trial)
-        return best
+        return self._sturdiest(best) if best and best.outcome == Outcome.RIGHT else best
+
+    def _sturdiest(self, right: Trial) -> Trial:
+        """Pure leaves may hide that the code wants another container, as `y.count(label)` does."""
+        program, recipe = self.subject.program, right.recipe
+        mixed = trials.with_a_mixed_leaf(right, self.task)
+        if "data" in self.subject.interface or not isinstance(
+            trials.train(program, recipe, mixed), AttributeError
+        ):
+            return right
+        for data in _available(("lists", "arrays", "frames")):
+            other = recipe._replace(layout=recipe.layout._replace(data=data))
+            trial = trials.attempt(program, other, self.task, right.kind)
+            if trial.outcome == Outcome.RIGHT and not isinstance(
+                trials.train(program, other, mixed), BaseException
+            ):
+                return trial
+        return right
 
     def _is_likeliest(self, trial: Trial) -> bool:
         """Only then is a wrong answer the student's, and not the fruit of a far-fetched call."""

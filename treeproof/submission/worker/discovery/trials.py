@@ -108,14 +108,20 @@ def attempt(program: Program, recipe: Recipe, task: str, kind: str, depth: int =
     return examine(fitted, recipe.predict, fit, kind)
 
 
-def averages(program: Program, trial: Trial, task: str) -> bool | None:
-    """Whether a leaf with two different targets gives a number between them. None if unclear."""
+def with_a_mixed_leaf(trial: Trial, task: str) -> dict[str, Any]:
+    """An easy table whose first row shares its leaf with another target."""
     fit = table(task, trial.kind, depth=1)
     if "max_depth" in trial.recipe.params:
         fit["y"][0] = fit["y"][1]
     else:
         fit["X"].append(fit["X"][0])
         fit["y"].append(fit["y"][1])
+    return fit
+
+
+def averages(program: Program, trial: Trial, task: str) -> bool | None:
+    """Whether a leaf with two different targets gives a number between them. None if unclear."""
+    fit = with_a_mixed_leaf(trial, task)
     fitted = train(program, trial.recipe, fit)
     if isinstance(fitted, BaseException):
         return None
