@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from treeproof.exam.charges import convention
-from treeproof.exam.choices import conventions_of, explains
+from treeproof.exam.choices import STOPS_EARLY, conventions_of, explains
 from treeproof.exam.inference import Reading
 from treeproof.exam.subject import Subject
 from treeproof.judge.rules import DEEPEST_MEASURED, Rules
@@ -19,6 +19,8 @@ def behaviour(subject: Subject, reading: Reading) -> dict[str, Any]:
     hidden = [name for name, setting in SETTINGS.items() if setting not in subject.features]
     hidden += ["hidden_depth"] * (rules.hidden_depth != DEEPEST_MEASURED)
     found |= {name: getattr(rules, name) for name in hidden if name in rules.departures}
+    if rules.zero_gain == "split" and explains(replace(rules, **STOPS_EARLY), reading.accepted):
+        del found["zero_gain"]
     if not (rules.mistakes or reading.rejected):
         return found
 

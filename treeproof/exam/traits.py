@@ -140,7 +140,8 @@ def crash_charges(
     for group in by_place.values():
         traits = _traits_of(group, answered, rules) or _traits_of(crashed, answered, rules)
         own = list(dict.fromkeys(seen.case.clause for seen in group))
-        placed = [trait.clause for trait in traits] or ["split.best"] * ("split.best" in own) or own
+        likely = traits or _traits_of(group, answered, rules, escaping=1)
+        placed = [trait.clause for trait in likely] or ["split.best"] * ("split.best" in own) or own
         named = (traits[0].id, traits[0].diagnosis) if traits and len(set(placed)) == 1 else ()
         for clause in [clause for clause in own if clause not in shown] or placed[:1]:
             witnesses = [seen for seen in group if seen.case.clause == clause] or group
@@ -148,9 +149,15 @@ def crash_charges(
 
 
 def _traits_of(
-    failed: Sequence[Observation], passed: Sequence[Observation], rules: Rules
+    failed: Sequence[Observation],
+    passed: Sequence[Observation],
+    rules: Rules,
+    escaping: float = 0.25,
 ) -> list[Trait]:
-    """Those that every failure has, and the fewest passes. Ties can let a few cases escape."""
+    """Those that every failure has, and the fewest passes.
+
+    Ties can let a case with the trait pass. `escaping` is how many may, for each that failed.
+    """
     if len(failed) < 2 or not passed:
         return []
     escapes = {
@@ -158,7 +165,7 @@ def _traits_of(
         for trait in TRAITS
         if all(_meets(trait, seen.case, rules, any) for seen in failed)
     }
-    fewest = min([*escapes.values(), len(failed) // 4])
+    fewest = min([*escapes.values(), int(escaping * len(failed))])
     return [trait for trait, count in escapes.items() if count == fewest]
 
 
