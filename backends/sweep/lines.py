@@ -97,7 +97,9 @@ class Lines:
     def sort_afresh(self, feature: Array, tier: Tier) -> Array:
         """Those same rows, without regrouping the lines."""
         ranks = self.ranks[feature.repeat(tier.sizes), tier.rows]
-        return tier.rows.take((ranks + (tier.starts * self.rows).repeat(tier.sizes)).argsort())
+        keys = ranks + (tier.starts * self.rows).repeat(tier.sizes)
+        rows: Array = tier.rows.take(keys.argsort())
+        return rows
 
 
 def sorting_places(keys: Array) -> Array:
