@@ -44,6 +44,8 @@ SCORING = [
     _contest("one side scored", "entropy", "00001 01111", "00011"),
     _contest("gain ratio", "accuracy", "0000000001 0000111111 0111000010", "0001001111"),
     _contest("other spreads and weights", "squared_error", "000111 000011 001001", "667390"),
+    # An adapter may alternate a criterion's names by the parity of the rows.
+    _contest("other spreads and weights", "squared_error", "0011111 0101111 1010011", "2283801"),
     # The best column stands between two that lose by about 0.005.
     _contest("near miss", "gini", "00000001 00000111 00000001", "01122010"),
     _contest("near miss", "entropy", "01111111 00000111 01111111", "10222000"),

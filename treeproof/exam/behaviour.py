@@ -28,7 +28,7 @@ def behaviour(subject: Subject, reading: Reading) -> dict[str, Any]:
         if name not in rules.departures:
             muddled = name == "categories" and any("categorical" in m.needs for m in rules.mistakes)
             return not (reading.rejected or muddled)
-        if reading.rejected and found[name] == "elsewhere":
+        if reading.rejected and (found[name] == "elsewhere" or name in hidden):
             return False
         return not explains(replace(rules, **{name: getattr(plain, name)}), reading.accepted)
 

@@ -71,9 +71,10 @@ def charges(subject: Subject, reading: Reading, allowed: Allowed) -> Iterator[Ch
         *_hidden_limits(subject, rules),
     ):
         if witnesses := [seen for seen in accepted if rejects(seen, charge.lawful)]:
-            # A threshold seems to lie anywhere if, for some unknown reason, the split is another.
+            # An unknown fault can look like a threshold that lies anywhere, or like a limit.
             is_anywhere = rules.threshold == "elsewhere" and charge.clause == "split.midpoint"
-            if not reading.is_sure or (rejected and is_anywhere):
+            is_a_limit = charge.mistake in ("harsh_limit", "limit_overridden")
+            if not reading.is_sure or (rejected and (is_anywhere or is_a_limit)):
                 charge = Charge(charge.clause, (), charge.lawful)
             yield replace(charge, witnesses=witnesses, actual=rules)
 

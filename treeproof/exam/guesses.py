@@ -81,7 +81,12 @@ def _few_numbers(subject: Subject) -> Sign:
         return bool(below == low and low not in (high, above))
 
     case = subject.case(
-        "two numbers", CLAUSE, [(1,)] * 22 + [(3,)] * 22, [0] * 22 + [1] * 22, [(0,), (4,)]
+        "two numbers",
+        CLAUSE,
+        [(1,)] * 22 + [(3,)] * 22,
+        [0] * 22 + [1] * 22,
+        [(0,), (4,)],
+        max_depth=subject.shallow,
     )
     return Sign(
         case, is_sensible, "A numeric column with few values is taken for categories.", True
@@ -120,4 +125,5 @@ def _mixed_leaves(subject: Subject, name: str, y: list[int], by_depth: bool) -> 
     """Identical rows are sure to keep a leaf mixed, but unlike a depth limit they crash many."""
     if by_depth:
         return subject.case(name, CLAUSE, [(row + 0.5,) for row in range(len(y))], y, max_depth=1)
-    return subject.case(name, CLAUSE, [(int(2 * row >= len(y)),) for row in range(len(y))], y)
+    X = [(int(2 * row >= len(y)),) for row in range(len(y))]
+    return subject.case(name, CLAUSE, X, y, max_depth=subject.shallow)

@@ -62,7 +62,9 @@ def _two_groups(subject: Subject, scale: Scale, low: int, high: int, spread: boo
     """
     y = [1] * high + [0] * low
     X = [((len(y) - row) / 4 + 0.125 if spread else y[row],) for row in range(len(y))]
-    return scale.padded(subject.case("two groups", CLAUSE, X, y, reveals="rows"))
+    return scale.padded(
+        subject.case("two groups", CLAUSE, X, y, reveals="rows", max_depth=subject.shallow)
+    )
 
 
 @lru_cache(maxsize=256)

@@ -43,6 +43,11 @@ class Subject:
         declared = ("criterion",) if self.criterion else ()
         return self.features | {self.task, *kinds, *declared}
 
+    @property
+    def shallow(self) -> int | None:
+        """A depth for probes that need one split: a wrong tree may go on into a slow chain."""
+        return 3 if "max_depth" in self.features else None
+
     def kinds(self, width: int) -> tuple[bool, ...]:
         """Whether each column is categorical."""
         if self.columns == "mixed":

@@ -18,7 +18,8 @@ def leaf_conflict(grower: Grower, seen: Observation, node: Node, probes: Mask) -
                 return 1 << probe
     slack = None
     if seen.case.task == "regression":
-        slack = FLOAT32 * max(abs(grower.layout.classes[end][0]) for end in (0, -1))
+        y = seen.case.y[: len(seen.case.y) - seen.case.filler]
+        slack = FLOAT32 * max(map(abs, (*y, *site.targets) if seen.case.filler else y))
     found = 0
     for value in grower.steps.leaf_values(site):
         wrong = (probe for probe in asked if not _is(seen.predictions[probe], value, slack))
