@@ -1,6 +1,7 @@
 """A counterexample's snippet fails on the code as handed in, and passes once that is mended."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,9 @@ def test_each_snippet_shows_its_failure(tmp_path, file, rubric, right, wrong):
     found = failures(folder / top, rubric, tmp_path / "result.json")
     assert found
     for snippet, clause in {c["counterexample"]["snippet"]: c for c in found}.items():
+        if snippet is None:  # A snippet asks for predictions, which cannot show a wrong count.
+            assert re.match(r"It counts \d+ leaves", clause["message"])
+            continue
         assert "treeproof" not in snippet
         errors = run(snippet, folder / home).stderr
         if clause["status"] == "error":
