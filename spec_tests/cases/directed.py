@@ -16,6 +16,7 @@ PEEL_BETWEEN_DECOYS = (
     "00000100000 10000000000 01000000000 00100000000 00010000000 00001000000 00000010000",
     "11111000000",
 )
+MANY_ROWS = "0" * 960 + "1" * 64, "0" * 470 + "1" * 490 + "0" * 64
 MANY_VALUES = digits + ascii_lowercase
 WEAK_BELOW_STRONG = "00000000001111111111 00000111110000011111", "00011001112222222222"
 
@@ -50,6 +51,8 @@ SPLITS = [
     # No subset of the thresholds, and no grid, is likely to have both of these.
     Sketch("split.best", "13th gap of 35", MANY_VALUES, "0" * 13 + "1" * 23, "numeric", depths=[1]),
     Sketch("split.best", "14th gap of 35", MANY_VALUES, "0" * 14 + "1" * 22, "numeric", depths=[1]),
+    # With two levels there is one candidate, so even slow code can afford this many rows.
+    Sketch("split.best", "1,024 rows", *MANY_ROWS, "categorical classification", depths=[1]),
     Sketch("split.best", "unsorted rows", "2930", "0110", "numeric", depths=[1]),
     Sketch("split.best", "threshold of zero", "0123", "0011", "numeric", spacing=(-1.875, 1.25)),
     Sketch("split.best", "fractions", "0213", "0101", "numeric", spacing=(2.125, 0.125)),

@@ -26,7 +26,7 @@ class Scale:
     def repeated(self, case: Case) -> Case:
         """Each row often enough that two of them split. A power of two keeps the sums exact."""
         copies = 1 << (max(self.least_rows - 1, 1).bit_length() - 1)
-        if copies == 1:
+        if copies == 1 or len(case.y) > 2 * MOST_ROWS:
             return self.padded(case)
         split, leaf = case.params.min_samples_split, case.params.min_samples_leaf
         params = replace(
