@@ -122,7 +122,7 @@ def unexplained_charges(
     clauses = list(dict.fromkeys(seen.case.clause for seen in rejected))
     is_rare = 2 * len(rejected) < len(accepted)
     if is_rare and len(clauses) > 1 and (traits := _traits_of(rejected, accepted, rules)):
-        yield Charge(traits[0].clause, rejected, rules)
+        yield Charge("split.best" if "split.best" in clauses else traits[0].clause, rejected, rules)
     else:
         for clause in clauses:
             yield Charge(clause, [seen for seen in rejected if seen.case.clause == clause], rules)
