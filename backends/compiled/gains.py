@@ -55,7 +55,6 @@ class Node(NamedTuple):
     purity: float
     """As `purity_of` gives it."""
     loss: float
-    mean: float
     impure: bool
 
 
@@ -72,7 +71,7 @@ def summarise_numbers(targets: Targets, rows: Array, start: int) -> Node:
     for position in range(size):
         residuals[position] -= shift
         loss += residuals[position] ** 2
-    return Node(size, 0, SQUARED_ERROR, 0.0, loss, first + shift, impure)
+    return Node(size, 0, SQUARED_ERROR, 0.0, loss, impure)
 
 
 @helper
@@ -99,8 +98,8 @@ def summarise_labels(targets: Targets, rows: Array, start: int, criterion: int) 
         share, residuals = totals[1] / size, part(targets.residuals, start, len(rows))
         for position in range(size):
             residuals[position] = (labels[position] - share) * math.sqrt(2)
-        return Node(size, classes, SQUARED_ERROR, 0.0, loss, 0.0, True)
-    return Node(size, classes, criterion, purity, loss, 0.0, classes > 1)
+        return Node(size, classes, SQUARED_ERROR, 0.0, loss, True)
+    return Node(size, classes, criterion, purity, loss, classes > 1)
 
 
 @helper

@@ -10,6 +10,7 @@ from treeproof.backends.compiled.jit import at, kernel
 from treeproof.backends.compiled.lines import MOST_ROWS
 from treeproof.backends.compiled.search import NODE, Rules, Work, search
 from treeproof.backends.compiled.sorting import sort_features
+from treeproof.backends.compiled.summaries import average, count_classes, find_children
 from treeproof.backends.encoding import Coded
 from treeproof.backends.impurity import criterion_of, entropy_table
 from treeproof.backends.tree import Tree
@@ -26,25 +27,27 @@ def grow(table: Coded, params: Params) -> Tree:
 
 def _columns(table: Coded, params: Params) -> tuple[Array, ...]:
     """Copies, so that the search's records are freed before the tree is assembled."""
-    nodes, rows = _search(table, params)
+    nodes, loss, rows = _search(table, params)
     order = np.empty(len(nodes), dtype=np.uint32)
     _breadth_first(nodes, np.zeros(len(nodes) + 1, dtype=np.uint32), order)
     nodes = nodes.take(order)
-    sizes, feature, branches = (
-        nodes[name].astype(np.intp) for name in ("size", "feature", "branches")
-    )
+    sizes, feature = nodes["size"].astype(np.intp), nodes["feature"].astype(np.intp)
+    edges, y = nodes["edge"].copy(), table.y.take(rows)
+    del nodes, rows
+    starts, branches = np.zeros(len(sizes), dtype=np.uint32), np.zeros(len(sizes), dtype=np.intp)
+    find_children(sizes, feature, starts, branches)
+    value: Array
     if table.classes:
-        value = np.zeros((len(nodes), table.classes), dtype=np.intp)
-        labels = table.y.take(rows).astype(np.uint32)
-        _count_classes(sizes, branches, labels, np.zeros(len(nodes), dtype=np.intp), value)
+        value, loss = np.zeros((len(sizes), table.classes), dtype=np.intp), loss.take(order)
+        count_classes(sizes, starts, branches, y.astype(np.uint32), value)
     else:
-        value = nodes["mean"].copy()
-    edges = nodes["before"][1:].copy(), nodes["first"][1:].copy()
-    return sizes, nodes["loss"].copy(), value, feature, branches, *edges
+        value, loss = np.empty(len(sizes)), np.empty(len(sizes))
+        average(sizes, starts, branches, np.asarray(y, np.float64), value, loss)
+    return sizes, loss, value, feature, branches, edges[:-1], edges[1:]
 
 
-def _search(table: Coded, params: Params) -> tuple[Array, Array]:
-    """The nodes as they were found, and the rows listed leaf after leaf."""
+def _search(table: Coded, params: Params) -> tuple[Array, Array, Array]:
+    """The nodes as found, their losses if there are classes, and the rows leaf after leaf."""
     size, criterion = len(table), criterion_of(table, params)
     depth = size if params.max_depth is None else min(params.max_depth, size)
     rules = Rules(
@@ -58,8 +61,10 @@ def _search(table: Coded, params: Params) -> tuple[Array, Array]:
     most_leaves = size if any(table.categorical) else min(size, 2 ** min(depth, 32))
     work = _work(table, most_leaves)
     nodes = np.empty(2 * most_leaves, dtype=NODE)
+    losses = np.empty(len(nodes) if table.classes else 0)
     targets = _targets(table, criterion, rules.min_samples_leaf)
-    return nodes[: search(work, targets, rules, nodes)], work.rows
+    count = search(work, targets, rules, nodes, losses)
+    return nodes[:count], losses[:count], work.rows
 
 
 def _work(table: Coded, most_leaves: int) -> Work:
@@ -128,25 +133,3 @@ def _breadth_first(nodes: Array, cursors: Array, order: Array) -> None:
         depth = at(nodes[node]["depth"])
         order[cursors[depth]] = node
         cursors[depth] += 1
-
-
-@kernel
-def _count_classes(
-    sizes: Array, branches: Array, labels: Array, starts: Array, counts: Array
-) -> None:
-    """Leaves count their own stretch of `labels`, and the other nodes add up their children."""
-    child = 1
-    for node in range(len(sizes)):
-        start = starts[node]
-        for _ in range(branches[node]):
-            starts[child] = start
-            start += sizes[child]
-            child += 1
-    for node in range(len(sizes) - 1, -1, -1):
-        if branches[node] == 0:
-            for place in range(starts[node], starts[node] + sizes[node]):
-                counts[at(node), labels[at(place)]] += 1
-        for _ in range(branches[node]):
-            child -= 1
-            for label in range(counts.shape[1]):
-                counts[at(node), label] += counts[at(child), label]

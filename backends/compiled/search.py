@@ -19,11 +19,8 @@ from treeproof.backends.compiled.lines import (
 )
 from treeproof.reference.problem import Array
 
-NODE = np.dtype(
-    [(name, np.float64) for name in ("loss", "mean")]
-    + [(name, np.int32) for name in ("size", "depth", "feature", "branches", "before", "first")]
-)
-"""`first` is the node's first row in its parent's chosen line, and `before` stood before that."""
+NODE = np.dtype([(name, np.int32) for name in ("size", "depth", "feature", "edge")])
+"""`edge` is the node's first row in its parent's chosen line, or a first child's last row."""
 
 
 class Rules(NamedTuple):
@@ -60,21 +57,25 @@ class Work(NamedTuple):
 
 
 @kernel
-def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
-    """Fill `nodes`, and return their number. Siblings are neighbours, and follow their parent."""
+def search(work: Work, targets: Targets, rules: Rules, nodes: Array, losses: Array) -> int:
+    """Fill `nodes`, and return their number. Siblings are neighbours, and follow their parent.
+
+    `losses` is filled only in classification.
+    """
     nodes[0]["size"], nodes[0]["depth"] = len(work.rows), 0
     work.waiting[0, 0] = work.waiting[0, 1] = 0
     count, waiting, shared = 1, 1, address((work, targets, rules))
     while waiting:
         waiting -= 1
-        record, start = nodes[work.waiting[waiting, 0]], whole(work.waiting[waiting, 1])
+        number, start = work.waiting[waiting, 0], whole(work.waiting[waiting, 1])
+        record = nodes[number]
         rows, depth = part(work.rows, start, record["size"]), whole(record["depth"])
         if rules.criterion == SQUARED_ERROR:
             node = gains.summarise_numbers(targets, rows, start)
         else:
             node = gains.summarise_labels(targets, rows, start, rules.criterion)
-        record["loss"], record["mean"] = node.loss, node.mean
-        record["feature"], record["branches"] = -1, 0
+            losses[number] = node.loss
+        record["feature"] = -1
         if not node.impure or not _may_split(rules, node.size, depth):
             continue
         feature, cut, is_last = _best_split(shared, node, start)
@@ -83,13 +84,13 @@ def search(work: Work, targets: Targets, rules: Rules, nodes: Array) -> int:
 
         line = part(work.lines, _seek(work, work.homes[feature], start), node.size)
         branches = _bound_children(work, line, cut)
-        record["feature"], record["branches"] = feature, branches
+        record["feature"] = feature
         _move_rows(work, line, start)
         goes_on = False
         for child in range(branches - 1, -1, -1):
             first, born = whole(work.bounds[child]), nodes[count + child]
             born["size"], born["depth"] = work.bounds[child + 1] - first, depth + 1
-            born["first"], born["before"] = rows[first], rows[first - 1]
+            born["edge"] = rows[first if child else born["size"] - 1]
             goes_on |= _may_split(rules, born["size"], depth + 1)
             work.waiting[waiting, 0], work.waiting[waiting, 1] = count + child, start + first
             waiting += 1
