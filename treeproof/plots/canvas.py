@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from treeproof.errors import UsageError
 from treeproof.reference.problem import Array
+from treeproof.wording import printable
 
 INK, MUTED = "#1c2330", "#596375"
 BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
@@ -79,7 +80,7 @@ def label(value: Any, longest: int = LONGEST) -> str:
 
     The middle of a long name goes, because long names often differ only at one end.
     """
-    text = "".join(char if char.isprintable() else " " for char in str(value))
+    text = printable(value)
     if len(text) > longest:
         text = text[: longest // 2] + "…" + text[len(text) - (longest - 1) // 2 :]
     return text.replace("$", r"\$")
