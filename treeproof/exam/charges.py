@@ -45,7 +45,7 @@ CONVENTION_WORDS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Charge:
     clause: str
     witnesses: Sequence[Observation]

@@ -22,7 +22,7 @@ class Examination:
     def __init__(self, backend: Backend, request: Request, syllabus: Syllabus) -> None:
         self.backend, self.request, self._syllabus = backend, request, syllabus
         self._inquiries: dict[str, list[Inquiry]] = {}
-        self._proofs: dict[int, Broken] = {}
+        self._proofs: dict[Charge, Broken] = {}
 
     def inquiries(self, variant: str) -> list[Inquiry]:
         """One for each criterion that the backend declares, or one that infers the criterion."""
@@ -42,9 +42,9 @@ class Examination:
         found = [inquiry.never_splits for inquiry in inquiries if inquiry.never_splits]
         found += [charge for charge in self._charges(variant) if charge.clause == clause]
         if found:
-            if id(found[0]) not in self._proofs:
-                self._proofs[id(found[0])] = prove(self.backend, found[0])
-            raise self._proofs[id(found[0])]
+            if found[0] not in self._proofs:
+                self._proofs[found[0]] = prove(self.backend, found[0])
+            raise self._proofs[found[0]]
 
     def conventions(self) -> dict[str, Any]:
         """Where variants differ, a departure from the lectures is the one reported."""
