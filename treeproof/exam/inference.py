@@ -78,8 +78,9 @@ def infer(
         return Reading(min(likely, key=lambda rules: _rejections(rules, evidence)), evidence)
 
     for stage in dict.fromkeys(_STAGES.values()):
-        further = _in_stage(evidence, stage)
-        if further and stage == "pruning":
+        if not (further := _in_stage(evidence, stage)):
+            continue
+        if stage == "pruning":
             mistaken = [rules for rules in survivors if "leaf_values" in varied(rules.steps)]
             survivors += [replace(rules, prices_own_leaves=True) for rules in mistaken]
         if found := Explainer(survivors, _of_stage(suspects, stage)).explain(further + explained):
